@@ -1,0 +1,3 @@
+from uwcore.cli import main
+
+main()
