@@ -49,7 +49,7 @@ class Dialect:
 
 def find_dialect(head: list[str], body: list[str], separators: str) -> Dialect:
     """The dialect under which most cells of `body`, a sample of the rows, are numbers."""
-    lines = [_shortened(line) for line in body]
+    lines = [line[:_SAMPLE_CHARACTERS] for line in body]
     scores = {
         dialect: fmean(_score(dialect, line) for line in lines)
         for dialect in (Dialect(separator, decimal) for separator in separators for decimal in ".,")
@@ -61,10 +61,6 @@ def find_dialect(head: list[str], body: list[str], separators: str) -> Dialect:
         )
     _check_thousands(best, lines)
     return best
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= _SAMPLE_CHARACTERS else line[:_SAMPLE_CHARACTERS].rstrip("0123456789.,eE+-")
 
 
 def _score(dialect: Dialect, line: str) -> float:
