@@ -2,6 +2,7 @@
 
 import argparse
 import fnmatch
+import socket
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -51,6 +52,9 @@ def _serve(options: argparse.Namespace) -> None:
         flags.append("--server.address=0.0.0.0")
     if options.no_browser:
         flags.append("--server.headless=true")
+    if options.share and options.no_browser:
+        # Without a name to print, Streamlit would ask an outside service for this computer's public address.
+        flags.append(f"--browser.serverAddress={socket.gethostname()}")
     cli.main(["run", str(paths.APP / "app.py"), *flags], prog_name="streamlit")
 
 

@@ -1,0 +1,7 @@
+"""Underwater Signal Lab. Start it with `python start.py` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from uwcore.ui.server import NAVIGATION, lifespan
+
+app = st.App(NAVIGATION, lifespan=lifespan)

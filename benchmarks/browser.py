@@ -1,0 +1,82 @@
+"""A server on loopback and a headless Chromium to visit it, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from uwcore import paths
+
+CHROMIUM = os.environ.get("UWCORE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+CHART = ".js-plotly-plot .main-svg"
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(environment: Mapping[str, str] | None = None) -> Iterator[Server]:
+    """Start the app from an empty folder: this checkout's, or the installed one that UWCORE_COMMAND names."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    variables = {**os.environ, **(environment or {})}
+    if installed := os.environ.get("UWCORE_COMMAND"):
+        command = [installed]
+    else:
+        command = [sys.executable, "-m", "uwcore"]
+        variables["PYTHONPATH"] = str(paths.APP)
+    arguments = [*command, f"--port={port}", "--no-browser"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(arguments, cwd=folder, env=variables, stdout=subprocess.DEVNULL) as process,
+    ):
+        try:
+            _wait_for(port, process)
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.terminate()
+
+
+def _wait_for(port: int, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + 60
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.05)
+    raise RuntimeError("The server did not start.")
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
+def settle(page: Page, quiet_ms: int = 400, timeout_ms: int = 120_000) -> None:
+    """Wait until the page has been drawn and no script has run for `quiet_ms`."""
+    page.wait_for_selector("h1", timeout=timeout_ms)
+    page.evaluate("window.busyAt = performance.now()")
+    page.wait_for_function(
+        """quiet => {
+            const idle = document.querySelector('[data-test-script-state=notRunning]');
+            if (!idle) window.busyAt = performance.now();
+            return performance.now() - window.busyAt > quiet;
+        }""",
+        arg=quiet_ms,
+        polling=20,
+        timeout=timeout_ms,
+    )
