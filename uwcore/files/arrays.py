@@ -8,7 +8,7 @@ import numpy as np
 
 from uwcore.errors import InputError
 from uwcore.files import limits
-from uwcore.files.columns import Column, as_recording, is_rate_name
+from uwcore.files.columns import LOOK, Column, as_recording, is_rate_name
 from uwcore.files.formats import Kind
 from uwcore.files.source import File
 from uwcore.files.stored import ChoiceError, StoredRecording
@@ -76,7 +76,7 @@ def _is_vector(variable: Variable) -> bool:
 def _is_time(name: str, variable: Variable) -> bool:
     if not _is_vector(variable) or variable.dtype.kind == "c":
         return False
-    return is_axis(name.rpartition(".")[2], _part(variable, 0, 0, 100_000), leading=False)
+    return is_axis(name.rpartition(".")[2], _part(variable, 0, 0, LOOK), leading=False)
 
 
 def _columns(name: str, variable: Variable) -> list[Column]:
@@ -85,7 +85,9 @@ def _columns(name: str, variable: Variable) -> list[Column]:
         raise InputError(f"The array has the shape {variable.shape}. Save a vector, or channels by samples.")
     if len(sides) == 1:
         return [Column(name, partial(_part, variable, 0), may_be_axis=False)]
-    return [Column("", partial(_part, variable, channel)) for channel in range(min(sides))]
+    limits.check_channels(min(sides), max(sides))
+    all_ramps = is_axis("", _part(variable, min(sides) - 1, 0, LOOK), leading=True)
+    return [Column("", partial(_part, variable, channel), not all_ramps) for channel in range(min(sides))]
 
 
 def _part(variable: Variable, channel: int, start: int, stop: int) -> np.ndarray:

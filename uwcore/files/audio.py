@@ -31,14 +31,16 @@ def open_audio(file: File) -> StoredRecording:
         rate_hz, channels, frames = sound.samplerate, sound.channels, sound.frames
         dtype = np.float64 if sound.subtype == "DOUBLE" else np.float32
         compressed = sound.format in ("FLAC", "OGG", "MP3")
-        cut = bool(re.search(r"SSND : \d+ \(should be", sound.extra_info))
+        cut = bool(re.search(r"(SSND|riff) : \d+ \(should be|lacks an end-of-stream", sound.extra_info))
     if compressed and not _reaches(file, frames):
         declared, frames = frames, _decodable_frames(file)
-        cut = frames < declared
+        cut = cut or frames < declared
     if frames <= 0:
         raise InputError("The file has a header but no audio. Copy or export it again.")
     if cut:
-        notes = ("The file ends before its header says it should: the audio that is there was read.",)
+        notes = (
+            "The file is cut short, or its header gives the wrong length: the audio that is there was read.",
+        )
     blocks = partial(_blocks, file, patches, np.dtype(dtype).name)
     return StoredRecording(
         numbered(channels), frames, blocks, dtype, rate_hz, rate_is_stated=True, notes=notes

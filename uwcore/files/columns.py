@@ -15,7 +15,7 @@ from uwcore.files.timebase import Timebase, is_axis, is_counter, timebase
 RATE_NAME = (
     r"f_?s(?:amp(?:le)?)?|sr|s?rate|sfreq|samp(?:le|ling)?[ _]?(?:rate|freq(?:uency)?)|abtastrate|采样频?率"
 )
-_LOOK = 100_000  # samples enough to tell an axis from a signal
+LOOK = 100_000  # samples enough to tell an axis from a signal
 
 
 @dataclass(frozen=True)
@@ -39,21 +39,17 @@ def as_recording(
     columns: Sequence[Column], frames: int, stated: Timebase | None, place: Callable[[int], str]
 ) -> StoredRecording:
     """Set aside the columns that count time or rows. `stated` is a rate that the file gives outright."""
-    if len(columns) > limits.MAX_CHANNELS:
-        raise InputError(
-            f"The file holds a grid of {frames:,} by {len(columns):,} values, which is more than the "
-            f"{limits.MAX_CHANNELS:,} channels that a recording may have. Save the channels that you need."
-        )
+    limits.check_channels(len(columns), frames)
     channels: list[Column] = []
     clocks: list[Timebase] = []
     notes: list[str] = []
     for position, column in enumerate(columns):
-        head = column.part(0, min(frames, _LOOK))
+        head = column.part(0, min(frames, LOOK))
         last_hope = not channels and position == len(columns) - 1
         leading = not channels and not clocks and column.may_be_axis
         if not last_hope and is_rate_name(column.name) and head[0] > 0 and (head == head[0]).all():
             stated = Timebase(float(head[0]), f"The sample rate comes from the column “{column.name}”.")
-        elif last_hope or not is_axis(column.name, head, leading=leading):
+        elif not is_axis(column.name, head, leading=leading and not last_hope):
             channels.append(column)
         elif is_counter(column.name, head):
             notes.append(f"Column {position + 1} numbers the rows, so it is not a channel.")
@@ -61,6 +57,10 @@ def as_recording(
                 clocks.append(problem)
         else:
             clocks.append(timebase(column.name, column.part(0, frames), place))
+    if not channels:
+        raise InputError(
+            "The file has a time column but no samples. Add a column of plain numbers beside it."
+        )
     defaults = numbered(len(channels))
     stored = StoredRecording(
         tuple(column.name or default for column, default in zip(channels, defaults, strict=True)),
@@ -74,9 +74,9 @@ def as_recording(
 
 def _skipped_row(numbers: np.ndarray, place: Callable[[int], str]) -> Timebase | None:
     jumps = np.flatnonzero(np.diff(numbers) != 1)
-    return (
-        Timebase(None, f"The row numbers have a gap at {place(int(jumps[0]) + 1)}.") if len(jumps) else None
-    )
+    if not len(jumps):
+        return None
+    return Timebase(None, f"The row numbers have a gap at {place(int(jumps[0]) + 1)}.", has_gap=True)
 
 
 def _with_rate(stored: StoredRecording, clocks: list[Timebase], stated: Timebase | None) -> StoredRecording:
@@ -90,7 +90,7 @@ def _with_rate(stored: StoredRecording, clocks: list[Timebase], stated: Timebase
     ):
         problem = f"The file states {stated.rate_hz:,.10g} Hz, but its times give {clock.rate_hz:,.10g} Hz."
         return replace(stored, rate_problem=problem)
-    best = clock if clock and ("gap" in clock.remark or not stated) else stated
+    best = clock if clock and (clock.has_gap or not stated) else stated
     if best is None:
         return stored
     if best.rate_hz is None:

@@ -1,6 +1,7 @@
 """How a text table separates its cells and writes its numbers."""
 
 import csv
+import itertools
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,11 @@ from statistics import fmean
 from uwcore.errors import InputError
 
 _SAMPLE_CHARACTERS = 2000  # of each line
-_MISSING = re.compile(r"|[-+]?(nan|inf(inity)?|∞)|n/?a|null|none|#.+[!?]|#n/?[av]|-+|\?", re.IGNORECASE)
+_NO_NUMBER = re.compile(
+    r"|[-+]?(nan|inf(inity)?|∞)|n/?a|null|none|#\S+[!?]|#n/?[av]|-+|\?|\(?[-+]?\d+([.,]\d+)?[)-]?|[０-９．－]+",
+    re.IGNORECASE,
+)
+_LETTER = re.compile(r"[^\W\deE]")
 _COMMA_NUMBER = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
 
 
@@ -39,26 +44,25 @@ class Dialect:
             cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
         return [cell.strip() for cell in cells]
 
+    def kind(self, cell: str) -> str:
+        """The letter n for a number, - for a missing or misspelt one, and t for text."""
+        return "n" if self.number.fullmatch(cell) else "-" if _NO_NUMBER.fullmatch(cell) else "t"
+
     def kinds(self, line: str) -> str:
-        """A letter for each cell: n for a number, t for text and - for a missing value."""
-        return "".join(
-            "n" if self.number.fullmatch(cell) else "-" if _MISSING.fullmatch(cell) else "t"
-            for cell in self.cells(line)
-        )
+        return "".join(map(self.kind, self.cells(line)))
 
 
-def find_dialect(head: list[str], body: list[str], separators: str) -> Dialect:
-    """The dialect under which most cells of `body`, a sample of the rows, are numbers."""
-    lines = [line[:_SAMPLE_CHARACTERS] for line in body]
-    scores = {
-        dialect: fmean(_score(dialect, line) for line in lines)
-        for dialect in (Dialect(separator, decimal) for separator in separators for decimal in ".,")
-    }
-    best = max(scores, key=scores.__getitem__)
-    if "," in separators and fmean(bool(_COMMA_NUMBER.fullmatch(line.strip())) for line in lines) > 0.9:
-        return _one_column_or_two(
-            head, [line.strip() for line in lines if _COMMA_NUMBER.fullmatch(line.strip())]
-        )
+def find_dialect(head: list[str], rows: list[str], separators: str) -> Dialect:
+    """The dialect under which most cells in a sample of `rows` are numbers. `head` may hold a header."""
+    lines = [row[:_SAMPLE_CHARACTERS] for row in rows]
+    pairs = [line.strip() for line in lines if _COMMA_NUMBER.fullmatch(line.strip())]
+    others = [
+        line for line in lines if not _LETTER.search(line) and not _COMMA_NUMBER.fullmatch(line.strip())
+    ]
+    if "," in separators and len(pairs) > 2 * len(others):
+        return _one_column_or_two(head, pairs)
+    dialects = [Dialect(separator, decimal) for separator in separators for decimal in ".,"]
+    best = max(dialects, key=lambda dialect: fmean(_score(dialect, line) for line in lines))
     _check_thousands(best, lines)
     return best
 
@@ -79,19 +83,22 @@ def _score(dialect: Dialect, line: str) -> float:
 def _one_column_or_two(head: list[str], lines: list[str]) -> Dialect:
     """Whether "12,5" is one number with a decimal comma, or two whole numbers."""
     one, two = Dialect(";", ","), Dialect(",", ".")
-    if any("," not in line or re.search(r"^-0,|,0\d|[eE]", line) for line in lines):
+    above = itertools.takewhile(lambda line: not _COMMA_NUMBER.fullmatch(line.strip()), head)
+    titles = [line for line in above if line.strip()]
+    pairs = [line for line in lines if "," in line]
+    if not pairs:
+        return Dialect(";", ".")
+    padded = any(re.search(r"^-0,|,0\d|[eE]", line) for line in pairs)
+    if not padded and titles and len(two.cells(titles[-1])) == 2 and len(pairs) >= len(lines) - 1:
+        return two
+    firsts = [int(line.partition(",")[0]) for line in pairs]
+    if not padded and len(firsts) > 2 and firsts == sorted(set(firsts)):
+        return two
+    if padded or titles or not any(firsts) or len(pairs) < len(lines) - 1:
         _check_thousands(one, lines)
         return one
-    titles = [line for line in head if re.search(r"[^\W\d_]", line)]
-    if titles and len(two.cells(titles[-1])) == 2:
-        return two
-    firsts = [int(line.partition(",")[0]) for line in lines]
-    if len(firsts) > 2 and firsts == sorted(set(firsts)):
-        return two
-    if titles or not any(firsts):
-        return one
     raise InputError(
-        f"“{lines[0]}” could be one number with a decimal comma, or two columns. "
+        f"“{pairs[0]}” could be one number with a decimal comma, or two columns. "
         "Add a header line that names the column or columns."
     )
 

@@ -10,11 +10,13 @@ MAX_SAMPLES = 400_000_000
 
 MAX_CHANNELS = 1024
 
-MAX_UNPACKED_BYTES = 1_500_000_000
+MAX_UNPACKED_BYTES = 1_100_000_000
 """The contents of a file that can only be unpacked whole: .npz, and .mat before v7.3."""
 
 MAX_TABLE_BYTES = 500_000_000
-"""A text table, or a workbook once unpacked."""
+
+MAX_WORKBOOK_BYTES = 500_000_000
+"""An Excel workbook, once unpacked: a full sheet of ten columns."""
 
 MAX_PIXELS = 80_000_000
 
@@ -24,6 +26,14 @@ def check_bytes(size: int, limit: int) -> None:
         raise InputError(
             f"The file holds {size / 1e6:,.0f} MB of data, and the limit for its format is "
             f"{limit / 1e6:,.0f} MB. Save a part of it, or save it as WAV or .npy, which may be any length."
+        )
+
+
+def check_channels(channels: int, frames: int) -> None:
+    if channels > MAX_CHANNELS:
+        raise InputError(
+            f"The file holds a grid of {frames:,} by {channels:,} values, and a recording may have up to "
+            f"{MAX_CHANNELS:,} channels. Save the channels that you need."
         )
 
 

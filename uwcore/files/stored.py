@@ -20,10 +20,10 @@ Blocks = Callable[[Sequence[int], int, int], Iterator[np.ndarray]]
 
 
 class ChoiceError(InputError):
-    """The file holds several variables or sheets. `choices` maps each one's name to a description."""
+    """The file holds several variables or sheets. `choices` maps each name to its size, if known."""
 
     def __init__(self, choices: dict[str, str], what: str) -> None:
-        listed = ", ".join(f"{name} ({about})" for name, about in list(choices.items())[:20])
+        listed = ", ".join(f"{name} ({size})" if size else name for name, size in list(choices.items())[:20])
         super().__init__(f"Choose which {what} to read (in Python, with variable=): {listed}.")
         self.choices = choices
         self.what = what

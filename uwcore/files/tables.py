@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import charset_normalizer
@@ -11,87 +12,109 @@ from uwcore.errors import InputError
 from uwcore.files import limits
 from uwcore.files.columns import RATE_NAME, as_recording, column_of
 from uwcore.files.formats import Kind
+from uwcore.files.layout import Layout, find_layout
 from uwcore.files.source import File
 from uwcore.files.stored import ChoiceError, StoredRecording
-from uwcore.files.text import SEPARATORS, layout, parse_table
+from uwcore.files.text import parse_table
 from uwcore.files.timebase import Timebase
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+# GB2312 is GBK's common characters. The whole of GBK would also match Western text: it holds "µs" and "°C".
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb2312", "latin_1"]
 _MIN_ROW_SAMPLES = 16  # a shorter row is one sample of several channels
 _STATED_RATE = re.compile(
-    rf"(?<!\w)(?:{RATE_NAME})(?<!\Wrate)[\s_]*[(\[]?([km]?hz)?[)\]]?[\s:：=,;\"]+"
-    r"(\d+(?:\.\d+)?(?:e\+?\d+)?)\s*([km]?(?:hz|sa?/s|sps))?(?=[\s,;\"]*$|[,;]?\s+[^\W\d]{4})",
-    re.IGNORECASE,
+    rf"""(?<!\w) (?<![a-z][ ](?=rate)) (?:{RATE_NAME})  # but not "baud rate"
+    [\s_]* [(\[]? (?P<before>[km]?hz)? [)\]]? [\s:：=,;"]+
+    (?P<number> \d+ (?:\.\d+)? (?:e\+?\d+)? )
+    (?: [\s,;]* (?P<after>[km]?(?:hz|sa?/s|sps))\b | [\s,;"]*$ )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def open_table(file: File, kind: Kind, sheets: list[str]) -> StoredRecording:
-    text, separators = _text(file, kind, sheets)
-    turned = _rows_as_columns(text, separators)
-    table = parse_table(*(turned or (text, separators)))
+    """Columns are channels, unless the table is wider than it is long."""
+    text, layout = _load(file, kind, sheets)
+    words = ("line", "column")
+    if len(layout.pattern) >= max(_MIN_ROW_SAMPLES, sum(bool(line.strip()) for line in layout.head) + 1):
+        text, words = _turned(layout), ("position", "row")
+        table = replace(parse_table(text, find_layout(text, "\t"), words), preamble=layout.head)
+    else:
+        table = parse_table(text, layout, words)
+    if len(table.values) < 2:
+        raise InputError(
+            "The file has only one short row of numbers. Choose a recording, or a table of samples."
+        )
     columns = [column_of(name, values) for name, values in zip(table.names, table.values.T, strict=True)]
     stated = _stated_rate(table.preamble)
-    stored = as_recording(columns, len(table.values), stated, lambda row: f"line {table.lines[row]}")
-    return replace(
-        stored, notes=(*table.notes, *stored.notes), held_bytes=table.values.nbytes + table.lines.nbytes
-    )
+    stored = as_recording(columns, len(table.values), stated, lambda row: f"{words[0]} {table.lines[row]}")
+    return replace(stored, notes=(*table.notes, *stored.notes), held_bytes=table.values.nbytes)
 
 
 def table_matrix(file: File, kind: Kind, sheets: list[str]) -> np.ndarray:
-    return parse_table(*_text(file, kind, sheets)).values
+    """The numbers as they are laid out, without a first column of row numbers under an empty header."""
+    table = parse_table(*_load(file, kind, sheets))
+    numbered = len(table.names) > 1 and not table.names[0] and all(table.names[1:])
+    return table.values[:, 1:] if numbered and (np.diff(table.values[:, 0]) == 1).all() else table.values
 
 
-def _text(file: File, kind: Kind, sheets: list[str]) -> tuple[str, str]:
-    """The table as text, and the separators that it may use."""
-    if kind == "xlsx":
-        return _sheet_text(file, sheets), "\t"
+def _load(file: File, kind: Kind, sheets: list[str]) -> tuple[str, Layout]:
+    text = _sheet_text(file, sheets) if kind == "xlsx" else _plain_text(file)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("−", "-").rstrip("\n\0\x1a")
+    return text, find_layout(text, "\t" if kind == "xlsx" else "\t;,| ")
+
+
+def _plain_text(file: File) -> str:
     limits.check_bytes(file.size, limits.MAX_TABLE_BYTES)
-    match = charset_normalizer.from_bytes(file.head(), cp_isolation=_ENCODINGS).best()
+    match = charset_normalizer.from_bytes(file.head(), cp_isolation=_ENCODINGS, threshold=0.5).best()
     if match is None:
         raise InputError(
             "The file is not audio, an array or a text table of a kind that can be read. "
             "Convert it to WAV, or save it as CSV in UTF-8."
         )
-    return str(match).replace("\r\n", "\n").replace("\r", "\n").replace("−", "-"), SEPARATORS
+    return str(match)
 
 
 def _sheet_text(file: File, wanted: list[str]) -> str:
+    """A sheet as tab-separated text, so that one parser serves every table."""
     import openpyxl
 
-    limits.check_archive(file, limits.MAX_TABLE_BYTES)
+    limits.check_archive(file, limits.MAX_WORKBOOK_BYTES)
     with file.open() as stream:
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         for sheet in sheets.values():
-            sheet.reset_dimensions()
-        filled = [
-            name
-            for name, sheet in sheets.items()
-            if any(isinstance(v, int | float) for row in itertools.islice(sheet.values, 2000) for v in row)
-        ] or list(sheets)
+            sheet.reset_dimensions()  # some programs write the wrong ones
+        filled = [name for name, sheet in sheets.items() if _has_numbers(sheet.values)] or list(sheets)[:1]
         wanted = wanted or filled
         if len(wanted) != 1 or wanted[0] not in sheets:
-            raise ChoiceError(dict.fromkeys(filled, "sheet"), "sheet")
+            raise ChoiceError(dict.fromkeys(filled, ""), "sheet")
         return "\n".join(
             "\t".join("" if cell is None else " ".join(str(cell).replace('"', "'").split()) for cell in row)
             for row in sheets[wanted[0]].values
         )
 
 
-def _rows_as_columns(text: str, separators: str) -> tuple[str, str] | None:
-    """A table whose rows are its channels, turned over; None for any other."""
-    head, dialect, pattern = layout(text, separators)
-    if len(pattern) < max(_MIN_ROW_SAMPLES, sum(bool(line.strip()) for line in head) + 1):
-        return None
-    rows = [cells for cells in map(dialect.cells, head) if len(cells) > len(pattern) / 2]
-    return "\n".join(map("\t".join, itertools.zip_longest(*rows, fillvalue=""))), "\t"
+def _has_numbers(rows: Iterable[tuple[object, ...]]) -> bool:
+    return any(isinstance(cell, int | float) for row in itertools.islice(rows, 2000) for cell in row)
+
+
+def _turned(layout: Layout) -> str:
+    """The long rows of a table as tab-separated columns. A label before a row becomes a header."""
+    rows = [
+        cells
+        for cells in map(layout.dialect.cells, layout.head)
+        if sum(map(bool, cells)) >= _MIN_ROW_SAMPLES / 2
+    ]
+    rows = [cells for cells in rows if "n" in map(layout.dialect.kind, cells)]
+    return "\n".join(map("\t".join, itertools.zip_longest(*rows, fillvalue="")))
 
 
 def _stated_rate(preamble: list[str]) -> Timebase | None:
-    """A rate in a line such as "Sample rate: 48 kHz"."""
+    """A rate in a line such as "Sample rate: 48 kHz". One that could be read in two ways is passed over."""
     for line in preamble:
-        if found := _STATED_RATE.search(line):
-            scale = {"k": 1e3, "m": 1e6}.get((found[1] or found[3] or " ")[0].lower(), 1)
-            if (rate_hz := float(found[2]) * scale) > 0:
+        if found := _STATED_RATE.search(line[:200]):
+            unit = (found["before"] or found["after"] or "").lower()
+            rate_hz = float(found["number"]) * {"k": 1e3, "m": 1e6}.get(unit[:1], 1)
+            grouped = rate_hz < 1000 and re.fullmatch(r"\d+\.\d{3}", found["number"])
+            if rate_hz >= (1 if unit else 200) and not grouped:
                 return Timebase(rate_hz, f"The sample rate comes from the line “{line.strip()[:60]}”.")
     return None

@@ -31,6 +31,7 @@ class Timebase:
 
     rate_hz: float | None
     remark: str
+    has_gap: bool = False
 
 
 def _words(name: str) -> str:
@@ -39,16 +40,15 @@ def _words(name: str) -> str:
 
 def unit_s(name: str) -> float | None:
     """The time unit in a header such as "Zeit [ms]" or "t_s". The s in "m/s" is none."""
+    rest = _TIME_WORDS.sub(" ", _words(name))
     for spelling, seconds in _UNITS_S.items():
-        if re.search(
-            rf"(?<![a-zа-яμ])(?<![a-z]/)({spelling})(?![a-zа-я\d^²⁻-])", _TIME_WORDS.sub(" ", _words(name))
-        ):
+        if re.search(rf"(?<![a-zа-яμ])(?<![a-z]/)({spelling})(?![a-zа-я\d^²⁻-])", rest):
             return seconds
     return None
 
 
 def is_named_time(name: str) -> bool:
-    return bool(_TIME_WORDS.search(_words(name))) or unit_s(name) is not None
+    return bool(_TIME_WORDS.search(_words(name))) or (len(name) > 1 and unit_s(name) is not None)
 
 
 def is_axis(name: str, values: np.ndarray, *, leading: bool) -> bool:
@@ -57,7 +57,7 @@ def is_axis(name: str, values: np.ndarray, *, leading: bool) -> bool:
     A column that is named as time need only mostly rise; any other must lead the table, and climb
     without a fall or in mostly equal steps.
     """
-    steps = np.diff(values[:100_000].astype(np.float64))
+    steps = np.diff(values.astype(np.float64))
     steps = steps[np.isfinite(steps)]
     if not (steps > 0).any():
         return False
@@ -67,7 +67,10 @@ def is_axis(name: str, values: np.ndarray, *, leading: bool) -> bool:
         return False
     step = np.median(steps)
     mostly_even = step > 0 and np.mean(np.abs(steps - step) <= _JITTER * step) >= 0.9
-    return bool(mostly_even or (len(steps) >= 30 and (steps >= 0).all() and np.mean(steps > 0) > 0.01))
+    falls = np.count_nonzero(steps < 0)  # a clock may restart; a sawtooth does so again and again
+    return bool(
+        (mostly_even and falls <= 1) or (len(steps) >= 30 and not falls and np.mean(steps > 0) > 0.01)
+    )
 
 
 def is_counter(name: str, values: np.ndarray) -> bool:
@@ -84,9 +87,8 @@ def timebase(name: str, times: np.ndarray, place: Callable[[int], str]) -> Timeb
     what = f"time column “{name}”" if name else "time column"
     times = times.astype(np.float64)
     if not np.isfinite(times).all():
-        return Timebase(
-            None, f"The {what} has a missing value at {place(int(np.argmin(np.isfinite(times))))}."
-        )
+        missing = place(int(np.argmin(np.isfinite(times))))
+        return Timebase(None, f"The {what} has a missing value at {missing}.", has_gap=True)
     index = np.arange(len(times)) - (len(times) - 1) / 2
     elapsed = times - times[0]
     step = float(index @ elapsed / (index @ index))
@@ -96,16 +98,17 @@ def timebase(name: str, times: np.ndarray, place: Callable[[int], str]) -> Timeb
             None,
             f"The {what} has a gap or an uneven step at {place(row)}: it goes from {times[row - 1]:.12g} to "
             f"{times[row]:.12g}, where the usual step is {np.median(np.diff(times)):.6g}.",
+            has_gap=True,
         )
     unit = unit_s(name)
     rate_hz = _roundest(1 / (step * (unit or 1)), max(2 * drift.max() / elapsed[-1], 1e-9))
     if unit:
         return Timebase(rate_hz, f"The sample rate comes from the {what}.")
-    if rate_hz >= _MIN_UNNAMED_RATE_HZ:
+    if rate_hz >= _MIN_UNNAMED_RATE_HZ and not re.search(r"[(\[（]", name):
         return Timebase(rate_hz, f"The sample rate comes from the {what}, read as seconds.")
     return Timebase(
         None,
-        f"The {what} names no unit: its step of {step:.6g} means {rate_hz:,.8g} Hz in seconds, "
+        f"The {what} names no known unit: its step of {step:.6g} means {rate_hz:,.8g} Hz in seconds, "
         f"or {1000 * rate_hz:,.8g} Hz in milliseconds.",
     )
 

@@ -2,6 +2,8 @@
 
 import io
 import struct
+import subprocess
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from uwcore.errors import InputError
-from uwcore.files import limits
+from uwcore.files import limits, matlab
 from uwcore.files.formats import Kind
 from uwcore.files.source import File
 
@@ -30,21 +32,12 @@ class Variable:
 
 
 def variables_in(file: File, kind: Kind) -> dict[str, Variable]:
-    """The fields of a structure are named like "run.fs", and the cells of an array like "runs{2}"."""
     return dict({"npy": _npy, "npz": _npz, "mat": _mat, "hdf5": _hdf5}[kind](file))
 
 
-def _held(name: str, value: Any) -> Iterator[tuple[str, Variable]]:
-    if not isinstance(value, np.ndarray):
-        return
-    if value.dtype.names:
-        for field in value.dtype.names:
-            yield from _held(f"{name}.{field}".lstrip("."), value[field])
-    elif value.dtype == object:
-        for number, cell in enumerate(value.flat, 1):
-            yield from _held(name if value.size == 1 else f"{name}{{{number}}}", cell)
-    elif value.dtype.kind in "iufc":
-        yield name, Variable(value.shape, value.dtype, value.__getitem__, value.nbytes)
+def _held(name: str, value: np.ndarray) -> Iterator[tuple[str, Variable]]:
+    for path, array in matlab.numeric_arrays(name, value):
+        yield path, Variable(array.shape, array.dtype, array.__getitem__, array.nbytes)
 
 
 def _npy(file: File) -> Iterator[tuple[str, Variable]]:
@@ -76,14 +69,11 @@ def _npz(file: File) -> Iterator[tuple[str, Variable]]:
 
 
 def _mat(file: File) -> Iterator[tuple[str, Variable]]:
-    import scipy.io
-
     limits.check_bytes(_unpacked_size(file), limits.MAX_UNPACKED_BYTES)
-    with file.open() as stream:
-        contents = scipy.io.loadmat(stream)
-    for name, value in contents.items():
-        if not name.startswith("__"):
-            yield from _held(name, value)
+    command = [sys.executable, "-P", matlab.__file__]
+    archive = subprocess.run(command, input=file.head(), capture_output=True, check=True, timeout=300).stdout
+    for name, variable in _npz(File(archive, file.name)):
+        yield name.removeprefix("/"), variable
 
 
 def _unpacked_size(file: File) -> int:
@@ -103,12 +93,12 @@ def _unpacked_size(file: File) -> int:
 def _hdf5(file: File) -> Iterator[tuple[str, Variable]]:
     import h5py
 
-    matlab = file.head(6) == b"MATLAB"  # which stores its arrays transposed
+    transposed = file.head(6) == b"MATLAB"
     found: dict[str, Variable] = {}
 
     def take(path: str, index: Index) -> np.ndarray:
         with file.open() as stream, h5py.File(stream) as root:
-            return np.asarray(root[path][index[::-1]]).T if matlab else np.asarray(root[path][index])
+            return np.asarray(root[path][index[::-1]]).T if transposed else np.asarray(root[path][index])
 
     def visit(path: str, item: Any) -> None:
         # A dataset may point into other files on this computer, which an upload must not reach.
@@ -119,7 +109,7 @@ def _hdf5(file: File) -> Iterator[tuple[str, Variable]]:
         )
         dtype = np.dtype(complex) if item.dtype.names == ("real", "imag") else item.dtype
         if dtype.kind in "iufc" and not not_numbers and item.shape is not None:
-            shape = item.shape[::-1] if matlab else item.shape
+            shape = item.shape[::-1] if transposed else item.shape
             found[path.replace("/", ".")] = Variable(shape, dtype, partial(take, path))
 
     with file.open() as stream, h5py.File(stream) as root:

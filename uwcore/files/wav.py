@@ -92,9 +92,9 @@ def _audio_follows(stream: BinaryIO, offset: int, left: int, order: str, *, empt
     """Whether the `left` bytes after the declared audio are more audio, not chunks, tags or padding."""
     stream.seek(offset)
     after = stream.read(4096)
-    if chunk := re.match(rb"\0?[A-Za-z_][\w ]{3}(.{4})", after, re.DOTALL):
-        if struct.unpack(f"{order}I", chunk[1])[0] <= left:
-            return False
+    chunk = re.match(rb"\0?[A-Za-z_][\w ]{3}(.{4})", after, re.DOTALL)
+    if chunk and struct.unpack(f"{order}I", chunk[1])[0] <= left:
+        return False
     if empty:
         return left > 0
     return left >= _MIN_STRAY_BYTES and any(after) and not re.match(rb"\0?(ID3|TAG|APETAG|[ -~]{32})", after)
