@@ -14,5 +14,6 @@ def test_every_real_recording_reads_as_its_manifest_says(recordings):
         recording = read_recording(path, rate_hz=rate_hz if path.suffix in (".mat", ".txt") else None)
         assert (recording.rate_hz, recording.channels) == (rate_hz, int(row["channels"])), row["file"]
         assert recording.duration_s == pytest.approx(float(row["seconds"]), abs=0.003), row["file"]
-        if path.suffix not in (".mat", ".txt", ".dat"):
-            assert recording.notes == (), row["file"]
+        assert not any("never finished" in note or "cut short" in note for note in recording.notes), row[
+            "file"
+        ]

@@ -59,6 +59,7 @@ VARIANTS = {
     "time last": table("left,right,time", (*SAMPLES, TIMES)),
     "time from a trigger": table(columns=(TIMES - 0.003, *SAMPLES)),
     "row numbers": table(",time,left,right", (np.arange(60), TIMES, *SAMPLES)),
+    "typographic minus": table().replace("-", "−"),
     "numbered header": table("0,1,2"),
     "footer": table() + "\nEnd of data\nMean,0.1,0.2\n",
     "last row cut short": table() + "0.0075,0.3",
@@ -181,7 +182,7 @@ def test_a_given_rate_overrules_the_time_column_with_a_note():
         ("a;b\n1.234,5;1\n-2.000,25;0,5\n3,5;2\n", [[1234.5, -2000.25, 3.5], [1, 0.5, 2]]),
         ('a,b\n"1,234.5",1\n-2.25,0.5\n3.5,2\n', [[1234.5, -2.25, 3.5], [1, 0.5, 2]]),
         ("100 200\n300 100\n200 500\n", [[100, 300, 200], [200, 100, 500]]),
-        ("1.5D+01\n−2.0D-01\n3\n", [[15, -0.2, 3]]),
+        ("Pressure\n1.5D+01\n-2.0D-01\n3\n", [[15, -0.2, 3]]),
     ],
 )
 def test_ways_to_write_numbers(text, expected):

@@ -33,7 +33,7 @@ def open_arrays(file: File, kind: Kind, wanted: list[str]) -> StoredRecording:
     stored = as_recording(
         columns, frames, _stated_rate(found, next(iter(chosen))), lambda row: f"sample {row + 1}"
     )
-    return replace(stored, held_bytes=sum(one.held_bytes for one in chosen.values()))
+    return replace(stored, held=tuple(one.held for one in chosen.values() if one.held is not None))
 
 
 def array_matrix(file: File, kind: Kind, wanted: list[str]) -> np.ndarray:

@@ -28,7 +28,11 @@ class Column:
 
 
 def column_of(name: str, values: np.ndarray) -> Column:
-    return Column(name, lambda start, stop: values[start:stop])
+    return Column(name, partial(_slice, values))
+
+
+def _slice(values: np.ndarray, start: int, stop: int) -> np.ndarray:
+    return values[start:stop]
 
 
 def is_rate_name(name: str) -> bool:

@@ -72,6 +72,11 @@ def read_image(source: Source, *, variable: str | None = None, name: str | None 
         return images.decode_image(file)
 
 
+def is_picture(source: Source, *, name: str | None = None) -> bool:
+    """Whether a file is a picture, as opposed to a table or an array."""
+    return kind_of(as_file(source, name)) == "image"
+
+
 def _grid(source: Source, variable: str | None, name: str | None) -> np.ndarray:
     file = as_file(source, name)
     kind = kind_of(file)

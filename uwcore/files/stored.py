@@ -10,10 +10,14 @@ import numpy as np
 from uwcore.checks import positive
 from uwcore.errors import InputError
 from uwcore.files import limits
+from uwcore.files.faults import faults
 from uwcore.files.source import decoding
+from uwcore.progress import Progress, no_progress
 from uwcore.recording import Recording
 
 BLOCK_SAMPLES = 1 << 20
+_NO_RATE = "The file holds no sample rate."
+_OUTLINE_STRETCHES = 900
 
 Blocks = Callable[[Sequence[int], int, int], Iterator[np.ndarray]]
 """Given channels, a first frame and an end, yields consecutive (channels, frames) pieces."""
@@ -34,7 +38,7 @@ class StoredRecording:
     """What `open_recording` found. `read` decodes any channels and time range of it.
 
     `rate_hz` is None when the file gives no usable rate, and `rate_problem` then says why. `rate_is_stated`
-    marks an audio header's rate, which a caller can't replace. `held_bytes` is the memory taken by formats
+    marks an audio header's rate, which a caller can't replace. `held` is the arrays in memory, for formats
     that can only be decoded whole.
     """
 
@@ -43,10 +47,10 @@ class StoredRecording:
     blocks: Blocks
     dtype: type[np.floating]
     rate_hz: float | None = None
-    rate_problem: str = "The file holds no sample rate."
+    rate_problem: str = _NO_RATE
     rate_is_stated: bool = False
     notes: tuple[str, ...] = ()
-    held_bytes: int = 0
+    held: tuple[np.ndarray, ...] = ()
     name: str = ""
 
     @property
@@ -60,6 +64,7 @@ class StoredRecording:
         channels: int | Sequence[int] | None = None,
         start_s: float = 0,
         stop_s: float | None = None,
+        progress: Progress = no_progress,
     ) -> Recording:
         """Decode `channels` (counted from 0) between two times. See `read_recording`."""
         rate_hz, notes = self._rate(rate_hz)
@@ -71,19 +76,42 @@ class StoredRecording:
                 f"at a time. Choose fewer channels, or a range of up to "
                 f"{limits.MAX_SAMPLES // len(chosen) / rate_hz:,.0f} s."
             )
-        with decoding("recording"):
-            samples = np.empty((len(chosen), stop - start), self.dtype)
-            done = 0
-            for block in self.blocks(chosen, start, stop):
-                self._check_finite(block, chosen, start + done, rate_hz)
-                samples[:, done : done + block.shape[1]] = block
-                done += block.shape[1]
+        samples = np.empty((len(chosen), stop - start), self.dtype)
+        done = 0
+        for block in self._decoded(chosen, start, stop):
+            self._check_finite(block, chosen, start + done, rate_hz)
+            samples[:, done : done + block.shape[1]] = block
+            done += block.shape[1]
+            progress(done / (stop - start))
         if done < stop - start:
             raise InputError(
                 f"The recording is damaged at {(start + done) / rate_hz:.2f} s. "
                 "Choose a time range before or after that."
             )
+        notes += faults(samples, rate_hz, [self.channel_names[one] for one in chosen], start / rate_hz)
         return Recording(samples, rate_hz, (*self.notes, *notes), self.name)
+
+    def outline(
+        self, *, channels: Sequence[int], progress: Progress = no_progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Frame numbers, and each channel's lowest and highest values by turns, to draw the whole file.
+
+        The file passes through memory in pieces, so it may be any length. Missing values are passed over.
+        """
+        stretch = -(-self.frames // _OUTLINE_STRETCHES)
+        frames, values, done = [np.empty(0)], [np.empty((len(channels), 0))], 0
+        for block in self._decoded(channels, 0, self.frames):
+            starts = np.arange(0, block.shape[1], stretch)
+            extremes = [pick.reduceat(block, starts, axis=1) for pick in (np.fmin, np.fmax)]
+            values.append(np.stack(extremes, axis=2).reshape(len(block), -1))
+            frames.append(np.repeat(done + starts, 2))
+            done += block.shape[1]
+            progress(done / self.frames)
+        return np.concatenate(frames), np.concatenate(values, axis=1)
+
+    def _decoded(self, channels: Sequence[int], start: int, stop: int) -> Iterator[np.ndarray]:
+        with decoding("recording"):
+            yield from self.blocks(channels, start, stop)
 
     def _rate(self, given_hz: float | None) -> tuple[float, list[str]]:
         if given_hz is None:
@@ -92,7 +120,8 @@ class StoredRecording:
             return self.rate_hz, []
         given_hz = positive(given_hz, "sample rate")
         if self.rate_hz is None:
-            return given_hz, [f"{self.rate_problem} The rate given, {given_hz:,.10g} Hz, is used."]
+            note = f"{self.rate_problem} The rate given, {given_hz:,.10g} Hz, is used."
+            return given_hz, [note] * (self.rate_problem != _NO_RATE)
         if math.isclose(given_hz, self.rate_hz, rel_tol=1e-6):
             return self.rate_hz, []
         own, given = f"the file's own rate, {self.rate_hz:,.10g} Hz", f"the {given_hz:,.10g} Hz given"

@@ -46,7 +46,7 @@ def open_table(file: File, kind: Kind, sheets: list[str]) -> StoredRecording:
     columns = [column_of(name, values) for name, values in zip(table.names, table.values.T, strict=True)]
     stated = _stated_rate(table.preamble)
     stored = as_recording(columns, len(table.values), stated, lambda row: f"{words[0]} {table.lines[row]}")
-    return replace(stored, notes=(*table.notes, *stored.notes), held_bytes=table.values.nbytes)
+    return replace(stored, notes=(*table.notes, *stored.notes), held=(table.values,))
 
 
 def table_matrix(file: File, kind: Kind, sheets: list[str]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The numeric variables in NumPy, MATLAB and HDF5 files. Large ones stay on disk where the format allows."""
 
 import io
+import operator
 import struct
 import subprocess
 import sys
@@ -23,12 +24,12 @@ Index = tuple[int | slice, ...]
 
 @dataclass(frozen=True)
 class Variable:
-    """`take(index)` reads a part of it; `held_bytes` is the memory that it takes meanwhile."""
+    """`take(index)` reads a part of it; `held` is the whole of it, if that is in memory."""
 
     shape: tuple[int, ...]
     dtype: np.dtype
     take: Callable[[Index], np.ndarray]
-    held_bytes: int = 0
+    held: np.ndarray | None = None
 
 
 def variables_in(file: File, kind: Kind) -> dict[str, Variable]:
@@ -37,7 +38,7 @@ def variables_in(file: File, kind: Kind) -> dict[str, Variable]:
 
 def _held(name: str, value: np.ndarray) -> Iterator[tuple[str, Variable]]:
     for path, array in matlab.numeric_arrays(name, value):
-        yield path, Variable(array.shape, array.dtype, array.__getitem__, array.nbytes)
+        yield path, Variable(array.shape, array.dtype, partial(operator.getitem, array), array)
 
 
 def _npy(file: File) -> Iterator[tuple[str, Variable]]:
@@ -48,14 +49,15 @@ def _npy(file: File) -> Iterator[tuple[str, Variable]]:
     path = file.content
     if isinstance(path, Path) and not (mapped := np.load(path, mmap_mode="r")).dtype.names:
         if mapped.dtype.kind in "biufc":
-            yield (
-                "",
-                Variable(mapped.shape, mapped.dtype, lambda at: np.array(np.load(path, mmap_mode="r")[at])),
-            )
+            yield "", Variable(mapped.shape, mapped.dtype, partial(_npy_part, path))
         return
     limits.check_bytes(file.size, limits.MAX_UNPACKED_BYTES)
     with file.open() as stream:
         yield from _held("", np.load(stream))
+
+
+def _npy_part(path: Path, index: Index) -> np.ndarray:
+    return np.array(np.load(path, mmap_mode="r")[index])
 
 
 def _npz(file: File) -> Iterator[tuple[str, Variable]]:
@@ -96,10 +98,6 @@ def _hdf5(file: File) -> Iterator[tuple[str, Variable]]:
     transposed = file.head(6) == b"MATLAB"
     found: dict[str, Variable] = {}
 
-    def take(path: str, index: Index) -> np.ndarray:
-        with file.open() as stream, h5py.File(stream) as root:
-            return np.asarray(root[path][index[::-1]]).T if transposed else np.asarray(root[path][index])
-
     def visit(path: str, item: Any) -> None:
         # A dataset may point into other files on this computer, which an upload must not reach.
         if not isinstance(item, h5py.Dataset) or item.external or item.is_virtual or path.startswith("#"):
@@ -110,8 +108,17 @@ def _hdf5(file: File) -> Iterator[tuple[str, Variable]]:
         dtype = np.dtype(complex) if item.dtype.names == ("real", "imag") else item.dtype
         if dtype.kind in "iufc" and not not_numbers and item.shape is not None:
             shape = item.shape[::-1] if transposed else item.shape
-            found[path.replace("/", ".")] = Variable(shape, dtype, partial(take, path))
+            found[path.replace("/", ".")] = Variable(
+                shape, dtype, partial(_hdf5_part, file, path, transposed)
+            )
 
     with file.open() as stream, h5py.File(stream) as root:
         root.visititems(visit)
     yield from found.items()
+
+
+def _hdf5_part(file: File, path: str, transposed: bool, index: Index) -> np.ndarray:
+    import h5py
+
+    with file.open() as stream, h5py.File(stream) as root:
+        return np.asarray(root[path][index[::-1]]).T if transposed else np.asarray(root[path][index])
