@@ -53,6 +53,7 @@ VARIANTS = {
     "title": "Sea trial 3, 12 March 2024\n\n" + table(),
     "preamble": "Model,DS1054Z\nPoints,60\nOffset,0,0\n1,2,3\n\n" + table(),
     "row of units": table("time,left,right\nms,V,V", MS),
+    "spaces within names": table("Time (ms) Left channel Right channel", MS, separator=" "),
     "milliseconds": table("t_ms,a,b", MS),
     "camel case": table("TimeMs,a,b", MS),
     "unknown language": table("Amser (ms),a,b", MS),
@@ -110,6 +111,8 @@ def test_encodings(header, encoding, scale, repeats):
     "text",
     [
         table("", SAMPLES[:1]),
+        str(SAMPLES[0].tolist()),
+        table("P1", SAMPLES[:1]),
         table("Druck", SAMPLES[:1], decimal=","),
         table("", SAMPLES[:1], decimal=","),
         table("", SAMPLES[:1].T),
@@ -118,7 +121,7 @@ def test_encodings(header, encoding, scale, repeats):
         table("sample,value", (np.arange(60), SAMPLES[0])),
         pd.DataFrame(SAMPLES[0]).to_csv(),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_table_without_times_needs_a_rate(text):
     with pytest.raises(InputError, match="no sample rate"):
@@ -160,8 +163,10 @@ def test_rounded_times_give_the_exact_rate(rng, rate_hz, spelling):
         (b"a;b\n1.234;987\n876;2.345\n", "thousands"),
         (table("time", [TIMES]).encode(), "no samples"),
         (b"time,left,right\n", "no rows of plain numbers"),
+        (b"We sailed at 9 in the morning.\nWe anchored at 5 in the evening.\n", "no rows of plain numbers"),
+        (table(columns=(TIMES.round(3), *SAMPLES)).encode(), "too coarsely"),
     ],
-    ids=range(21),
+    ids=range(23),
 )
 def test_faults_and_doubts_are_named(text, message):
     with pytest.raises(InputError, match=message):
@@ -187,6 +192,13 @@ def test_a_given_rate_overrules_the_time_column_with_a_note():
 )
 def test_ways_to_write_numbers(text, expected):
     np.testing.assert_allclose(read_recording(text.encode(), rate_hz=1).samples, expected)
+
+
+def test_decimal_commas_after_a_long_silence():
+    samples = np.r_[np.zeros(2100), np.tile(SAMPLES[0], 5)]
+    np.testing.assert_allclose(
+        read_recording(table("", [samples], decimal=",").encode(), rate_hz=1).samples[0], samples
+    )
 
 
 def test_a_sawtooth_in_the_first_column_is_a_channel():

@@ -88,9 +88,15 @@ def test_a_missing_rate_is_asked_for_each_new_file():
     assert visit.upload(scope_csv=COLUMN) is None
     assert "no sample rate" in visit.app.warning[0].value
     assert visit.set("Sample rate", 250.0).recording.duration_s == 2
-    assert visit.set("Other rate", 500.0).recording.duration_s == 1
     assert visit.upload(other_csv=COLUMN) is None
     assert len(visit.kept()) == 1
+
+
+def test_a_batch_shares_one_rate_which_a_file_can_overrule():
+    visit = Visit("recordings")
+    assert len(visit.upload(a_csv=COLUMN, b_csv=COLUMN, c_wav=STEREO)) == 1
+    visit.set("Sample rate", 250.0)
+    assert [one.recording.rate_hz for one in visit.set("Other rate", 500.0)] == [500, 250, 8000]
 
 
 def test_the_variable_is_asked_for():

@@ -20,16 +20,16 @@ def open_arrays(file: File, kind: Kind, wanted: list[str]) -> StoredRecording:
     """Vectors of equal length become channels. A matrix has its samples along its longer side."""
     found = variables_in(file, kind)
     arrays = _arrays(found)
-    times = {name: one for name, one in arrays.items() if len(arrays) > 1 and _is_time(name, one)}
-    signals = {name: one for name, one in arrays.items() if name not in times} or arrays
+    times = _times(arrays)
+    signals = {name: one for name, one in arrays.items() if name not in times}
     alike = len({_sides(one) for one in signals.values()}) == 1 and all(map(_is_vector, signals.values()))
     chosen = _chosen(signals, wanted or (list(signals) if alike else []))
     lengths = {max(one.shape) for one in chosen.values()}
     if len(lengths) > 1:
         raise InputError("The variables chosen differ in length, so they can't be channels of one recording.")
     frames = lengths.pop()
-    clock = [(name, one) for name, one in times.items() if max(one.shape) == frames and name not in chosen]
-    columns = [column for name, one in [*clock[:1], *chosen.items()] for column in _columns(name, one)]
+    clocks = [Column(name, partial(_part, one, 0)) for name, one in times.items() if max(one.shape) == frames]
+    columns = clocks[:1] + [column for name, one in chosen.items() for column in _columns(name, one)]
     stored = as_recording(
         columns, frames, _stated_rate(found, next(iter(chosen))), lambda row: f"sample {row + 1}"
     )
@@ -73,10 +73,15 @@ def _is_vector(variable: Variable) -> bool:
     return len(_sides(variable)) == 1
 
 
-def _is_time(name: str, variable: Variable) -> bool:
-    if not _is_vector(variable) or variable.dtype.kind == "c":
-        return False
-    return is_axis(name.rpartition(".")[2], _part(variable, 0, 0, LOOK), leading=False)
+def _times(arrays: dict[str, Variable]) -> dict[str, Variable]:
+    """The vectors that count time or samples. If that would be all of them, only their names tell."""
+    vectors = {name: one for name, one in arrays.items() if _is_vector(one) and one.dtype.kind != "c"}
+    heads = {name: _part(one, 0, 0, LOOK) for name, one in vectors.items()}
+    for leading in True, False:
+        times = {name: one for name, one in vectors.items() if is_axis(name, heads[name], leading=leading)}
+        if len(times) < len(arrays):
+            return times
+    return {}
 
 
 def _columns(name: str, variable: Variable) -> list[Column]:

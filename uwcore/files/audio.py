@@ -11,11 +11,13 @@ import soundfile
 
 from uwcore.errors import InputError
 from uwcore.files import limits, wav
+from uwcore.files.formats import TO_WAV
 from uwcore.files.source import File
 from uwcore.files.stored import BLOCK_SAMPLES, StoredRecording, numbered
 
 _LOSSY_RUN_IN = 1 << 15  # frames decoded and dropped after a seek: an MP3 frame builds on those before it
 _COUNTING_FRAMES = 1024
+_MAX_TAG_BYTES = 8192
 
 
 class _Sound(soundfile.SoundFile):
@@ -32,9 +34,13 @@ def open_audio(file: File) -> StoredRecording:
         dtype = np.float64 if sound.subtype == "DOUBLE" else np.float32
         compressed = sound.format in ("FLAC", "OGG", "MP3")
         cut = bool(re.search(r"(SSND|riff) : \d+ \(should be|lacks an end-of-stream", sound.extra_info))
-    if compressed and not _reaches(file, frames):
-        declared, frames = frames, _decodable_frames(file)
-        cut = cut or frames < declared
+    if compressed:
+        unread = _bytes_after(file, frames)
+        if unread is None:
+            declared, frames = frames, _decodable_frames(file)
+            cut = cut or frames < declared
+        elif unread > max(file.size / 10, _MAX_TAG_BYTES):
+            notes = (f"Only the start of the file could be read, as with files joined end to end. {TO_WAV}",)
     if frames <= 0:
         raise InputError("The file has a header but no audio. Copy or export it again.")
     if cut:
@@ -72,9 +78,12 @@ def _blocks(
             yield block.T[list(channels)]
 
 
-def _reaches(file: File, frames: int) -> bool:
-    """Whether the last frame that the header promises can be decoded."""
-    return frames > 0 and any(block.size for block in _blocks(file, {}, "float32", [0], frames - 1, frames))
+def _bytes_after(file: File, frames: int) -> int | None:
+    """How much of the file follows the last frame that its header promises; None if that frame is absent."""
+    with file.open() as stream, _Sound(wav.Patched(stream, {})) as sound, suppress(soundfile.LibsndfileError):
+        if sound.seek(frames - 1) == frames - 1 and len(sound.read(1)):
+            return file.size - stream.tell()
+    return None
 
 
 def _decodable_frames(file: File) -> int:
@@ -85,7 +94,6 @@ def _decodable_frames(file: File) -> int:
             frames += count
             if frames * sound.channels > limits.MAX_SAMPLES:
                 raise InputError(
-                    "The file's header doesn't give its true length, and it is too long to measure. "
-                    "Convert it to WAV with Audacity, or with: ffmpeg -i INPUT output.wav"
+                    "The file's header doesn't give its true length, and it is too long to measure. " + TO_WAV
                 )
     return frames

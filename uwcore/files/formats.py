@@ -10,7 +10,7 @@ from uwcore.files.source import File, decoding
 Kind = Literal["audio", "image", "npy", "npz", "mat", "hdf5", "xlsx", "text"]
 
 _SIGNATURES: list[tuple[bytes, Kind]] = [
-    (rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM.{4}\0{4}|GIF8|RIFF.{4}WEBP|P[1-6]\s+[#\d]", "image"),
+    (rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM.{4}\0{4}|GIF8|RIFF.{4}WEBP", "image"),
     (rb"RIF[FX].{4}WAVE|RF64|BW64|riff\x2e\x91|fLaC|FORM.{4}AIF|OggS|caff\0|\.snd|NIST_1A", "audio"),
     (rb"ID3[\x02-\x04]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]", "audio"),
     (rb"\x93NUMPY", "npy"),
@@ -18,7 +18,7 @@ _SIGNATURES: list[tuple[bytes, Kind]] = [
     (rb"MATLAB 5|.{124}(\x00\x01IM|\x01\x00MI)", "mat"),
 ]
 
-_TO_WAV = "Convert it to WAV or FLAC with Audacity, or with: ffmpeg -i INPUT output.wav"
+TO_WAV = "Convert it to WAV or FLAC with Audacity, or with: ffmpeg -i INPUT output.wav"
 _UNPACK = "Unpack it and open the files inside."
 
 # What it is, how to convert it, its extensions and its first bytes.
@@ -30,10 +30,10 @@ _UNSUPPORTED = [
         None,
     ),
     ("HEIC and AVIF photos", "Export it as JPEG or PNG.", ".heic .heif .avif", rb".{4}ftyp(hei|mif1|avif)"),
-    ("M4A, AAC and MP4 files", _TO_WAV, ".m4a .aac .mp4 .mov .3gp", rb".{4}ftyp|\xff[\xf1\xf9]"),
+    ("M4A, AAC and MP4 files", TO_WAV, ".m4a .aac .mp4 .mov .3gp", rb".{4}ftyp|\xff[\xf1\xf9]"),
     (
         "WMA, AMR, WavPack and video files",
-        _TO_WAV,
+        TO_WAV,
         ".wma .amr .wv .webm .mkv .avi",
         rb"\x30\x26\xb2\x75|#!AMR|wvpk|\x1a\x45\xdf\xa3|RIFF.{4}AVI ",
     ),
@@ -57,7 +57,7 @@ _UNSUPPORTED = [
 # Formats that may begin with anything, and damaged files, which deserve their own reader's message.
 _SUFFIXES: dict[Kind, str] = {
     "audio": ".wav .flac .aif .aiff .ogg .mp3",
-    "image": ".png .jpg .jpeg .tif .tiff .bmp",
+    "image": ".png .jpg .jpeg .tif .tiff .bmp .pgm .ppm",
     "mat": ".mat",
     "npy": ".npy",
     "npz": ".npz",

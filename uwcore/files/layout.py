@@ -1,16 +1,18 @@
 """Where the numbers are in a text table: below any preamble and header, above any footer."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 from uwcore.errors import InputError
 from uwcore.files.dialect import Dialect, find_dialect
+from uwcore.files.timebase import unit_s
 
 _HEAD_LINES = 2000
 _SAMPLE_LINES = 200
 _LONG_LINE = 10_000
 _FOOTER_LINES = 20
+_NEXT_LINE = re.compile(r"\n([^\n\d]*\d.*)\n")
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\W\d]{0,3}|seconds?|volts?", re.IGNORECASE)
 
 
@@ -94,19 +96,26 @@ class Layout:
         cells = self.dialect.cells(line)
         if self.dialect.separator == " " and len(cells) != width:
             cells = re.split(r"\s+(?![\s(\[])", line.strip())  # a unit in brackets stays with its name
-        if any(cells[width:]) or len(cells) <= self.pattern.rindex("n"):
+            if len(cells) != width and unit_s(cells[0]):
+                return [cells[0]] + [""] * (width - 1)
+        surplus = any(cells[width:]) and (self.dialect.separator == " " or "n" in self.dialect.kinds(line))
+        if surplus or ": " in line or len(cells) <= self.pattern.rindex("n"):
             return [""] * width
         return (cells + [""] * width)[:width]
 
 
 def find_layout(text: str, separators: str) -> Layout:
-    """`text` has newlines for line ends. It is judged by its first lines, at the end of which are numbers."""
+    """`text` has newlines for line ends. It is judged by a sample of lines that avoids the preamble."""
     head = text.split("\n", _HEAD_LINES)[:_HEAD_LINES]
     numbered = [line for line in head if re.search(r"\d", line)]
-    rows = [line for line in numbered if len(line) > _LONG_LINE][-8:] or numbered[-_SAMPLE_LINES:]
+    rows = [line for line in numbered if len(line) > _LONG_LINE][-8:]
+    if not rows:
+        rows = numbered[-_SAMPLE_LINES:] + (_spread(text) if len(head) == _HEAD_LINES else [])
     if rows:
         dialect = find_dialect(head, rows, separators)
-        if "n" in (pattern := _pattern([dialect.kinds(row) for row in rows])):
+        pattern = _pattern([dialect.kinds(row) for row in rows])
+        prose = pattern.count("t") > (2 if dialect.separator == " " else 20) * pattern.count("n")
+        if "n" in pattern and not prose:
             return Layout(head, dialect, pattern)
     raise InputError(
         "There are no rows of plain numbers in the file. Choose a recording, or a table of samples "
@@ -114,9 +123,16 @@ def find_layout(text: str, separators: str) -> Layout:
     )
 
 
+def _spread(text: str) -> list[str]:
+    """Lines from all through a long table, whose start may be silence that shows no decimal mark."""
+    offsets = range(len(text) // 10, len(text), len(text) // _SAMPLE_LINES)
+    found = (_NEXT_LINE.search(text, offset, offset + _LONG_LINE) for offset in offsets)
+    return [line[1] for line in found if line]
+
+
 def _pattern(rows: list[str]) -> str:
     """The kinds in a typical row. A column often holding numbers is one of numbers, with faults to report."""
-    widths = Counter[int]()
+    widths = defaultdict[int, float](float)
     for row in rows:
         widths[len(row)] += row.count("n") / len(row) if row else 0
     width = max(widths, key=lambda count: (widths[count], count))

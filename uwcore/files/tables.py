@@ -59,6 +59,8 @@ def table_matrix(file: File, kind: Kind, sheets: list[str]) -> np.ndarray:
 def _load(file: File, kind: Kind, sheets: list[str]) -> tuple[str, Layout]:
     text = _sheet_text(file, sheets) if kind == "xlsx" else _plain_text(file)
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("−", "-").rstrip("\n\0\x1a")
+    if re.match(r"\[\s*[-+]?\d", text) and text.endswith("]"):  # a list as Python, MATLAB or JSON writes it
+        text = text[1:-1]
     return text, find_layout(text, "\t" if kind == "xlsx" else "\t;,| ")
 
 

@@ -23,6 +23,7 @@ _UNITS_S = {
 }
 _MIN_UNNAMED_RATE_HZ = 100  # slower than this, times without a unit are as likely to be milliseconds
 _JITTER = 0.05  # of a step
+_MAX_UNCERTAINTY = 0.01  # of the rate
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,10 @@ def timebase(name: str, times: np.ndarray, place: Callable[[int], str]) -> Timeb
             f"{times[row]:.12g}, where the usual step is {np.median(np.diff(times)):.6g}.",
             has_gap=True,
         )
+    if (uncertainty := max(2 * drift.max() / elapsed[-1], 1e-9)) > _MAX_UNCERTAINTY:
+        return Timebase(None, f"The {what} is rounded too coarsely to give the sample rate.")
     unit = unit_s(name)
-    rate_hz = _roundest(1 / (step * (unit or 1)), max(2 * drift.max() / elapsed[-1], 1e-9))
+    rate_hz = _roundest(1 / (step * (unit or 1)), uncertainty)
     if unit:
         return Timebase(rate_hz, f"The sample rate comes from the {what}.")
     if rate_hz >= _MIN_UNNAMED_RATE_HZ and not re.search(r"[(\[（]", name):

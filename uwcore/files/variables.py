@@ -1,7 +1,6 @@
 """The numeric variables in NumPy, MATLAB and HDF5 files. Large ones stay on disk where the format allows."""
 
 import io
-import operator
 import struct
 import subprocess
 import sys
@@ -38,7 +37,7 @@ def variables_in(file: File, kind: Kind) -> dict[str, Variable]:
 
 def _held(name: str, value: np.ndarray) -> Iterator[tuple[str, Variable]]:
     for path, array in matlab.numeric_arrays(name, value):
-        yield path, Variable(array.shape, array.dtype, partial(operator.getitem, array), array)
+        yield path, Variable(array.shape, array.dtype, array.__getitem__, array)
 
 
 def _npy(file: File) -> Iterator[tuple[str, Variable]]:

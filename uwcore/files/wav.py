@@ -61,7 +61,9 @@ def repairs(file: File) -> tuple[dict[int, bytes], tuple[str, ...]]:
             stream.seek(field)
             declared = int.from_bytes(stream.read(8), "little")
             patch = {start - 4: b"\xff" * 4, field: struct.pack("<Q", present)}
-        if declared > present:
+        if present > _UNKNOWN and b"ds64" not in chunks:
+            note = "The file is longer than a WAV header can describe: only its first 4 GB were read."
+        elif declared > present:
             note = "The file is cut short, or was never finished: the audio that is there was read."
         elif _audio_follows(stream, start + declared, present - declared, order, empty=declared == 0):
             note = (

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -14,7 +15,8 @@ from uwcore.checks import positive, real_array
 from uwcore.errors import InputError
 from uwcore.files import limits
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# Where the list separator is a semicolon, Excel starts a new cell at one even within quotes.
+_FORMULA_START = re.compile(r'(?:^|(?<=[;\n\r]))(?=[\s"]*[-=+@＝＋－＠])')
 
 
 def wav_bytes(samples: ArrayLike, rate_hz: float) -> bytes:
@@ -55,5 +57,4 @@ def _cell(value: object) -> str | int | float:
         return ""
     if isinstance(value, int | float) and value != -math.inf:  # Excel takes -inf for a formula
         return value
-    text = str(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return _FORMULA_START.sub("'", str(value))

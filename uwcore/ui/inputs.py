@@ -19,7 +19,7 @@ from uwcore.recording import Recording
 from uwcore.ui import overview, uploads
 from uwcore.ui.page import Page
 from uwcore.ui.results import RESULTS
-from uwcore.ui.selection import Opened, Selection, ask_rate, ask_variable, open_upload, select
+from uwcore.ui.selection import Selection, ask_rate, ask_variable, open_uploads, select
 from uwcore.ui.text import plain
 
 MAX_RECORDINGS = 100
@@ -85,9 +85,7 @@ def _read(
     if not files:
         return []
     with page.top, st.container(gap="xsmall"):
-        outcomes = {upload.name: open_upload(page, upload) for upload in files}
-        refusals = {file: str(one) for file, one in outcomes.items() if isinstance(one, InputError)}
-        opened = [one for one in outcomes.values() if isinstance(one, Opened)]
+        opened, refusals = open_uploads(page, files)
         lacking = [one for one in opened if one.stored.rate_hz is None]
         missing_hz = ask_rate(lacking) if lacking else None
         choices = (

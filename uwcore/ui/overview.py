@@ -65,7 +65,7 @@ def show(page: Page, key: str, label: str, selections: Sequence[Selection]) -> N
             by_name = {one.opened.upload.name: one for one in selections}
             help = "Each file keeps its own channel and time range."
             selection = by_name[st.selectbox("File", list(by_name), key=f"{key}/shown", help=help)]
-        selection.controls()
+        selection.controls(alone=single)
         if not single:
             st.button(
                 "Use these for every file", f"{key}/copy", on_click=selection.copy_to, args=(selections,)
@@ -77,7 +77,7 @@ def show(page: Page, key: str, label: str, selections: Sequence[Selection]) -> N
 
 
 def _table(selections: Sequence[Selection]) -> Table:
-    columns = {
+    columns: dict[str, Sequence[str] | np.ndarray] = {
         "File": [one.opened.upload.name for one in selections],
         "Length (s)": np.array([one.duration_s for one in selections]),
         "Rate (Hz)": np.array([one.rate_hz for one in selections]),

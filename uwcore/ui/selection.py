@@ -91,7 +91,7 @@ class Selection:
             length_s = self.stop_s - self.start_s if self.stop_s > self.start_s else self.duration_s
             st.session_state[stop] = min(st.session_state[start] + length_s, self.duration_s)
 
-    def controls(self) -> None:
+    def controls(self, *, alone: bool) -> None:
         opened, names = self.opened, self.opened.stored.channel_names
         kept: dict[str, Any] = {"persist_state": "session"}
         with st.grid(4, min_column_width=170):
@@ -104,14 +104,15 @@ class Selection:
                     )
                 else:
                     st.selectbox("Channel", range(len(names)), help="The channel to use.", **kept_channels)
-            times = {**kept, "step": 10.0 ** math.floor(math.log10(self.duration_s / 10)), "format": "%g"}
+            times = {**kept, "step": 10.0 ** math.floor(math.log10(self.duration_s / 10)), "format": "%.8g"}
             for label, time_s, moved in ("From", self.start_s, self._keep_length), ("To", self.stop_s, None):
                 help = "The time range to use, from the start of the file."
                 key = opened.key(label, self.rate_hz)
                 st.number_input(
                     f"{label} (s)", 0.0, None, time_s, key=key, help=help, on_change=moved, **times
                 )
-            if not opened.stored.rate_is_stated:
+            asked = alone and opened.stored.rate_hz is None
+            if not (opened.stored.rate_is_stated or asked):
                 help = "Type a rate here only if the one in use is wrong for this file."
                 shown = f"{self.rate_hz:.10g}"
                 st.number_input(
@@ -119,15 +120,24 @@ class Selection:
                 )
 
 
-def open_upload(page: Page, upload: Upload) -> Opened | InputError | None:
-    """Open a file, asking which variable or sheet if it holds several. None means no answer yet."""
-    variable = None
-    stored = upload.compute(page, open_recording, upload.path, name=upload.name)
-    if isinstance(stored, ChoiceError):
-        if not (variable := ask_variable(upload, stored, several=stored.what == "variable")):
-            return None
-        stored = upload.compute(page, open_recording, upload.path, name=upload.name, variable=variable)
-    return stored if isinstance(stored, InputError) else Opened(upload, stored, variable)
+def open_uploads(page: Page, uploads: Sequence[Upload]) -> tuple[list[Opened], dict[str, str]]:
+    """The files that open, and the others' refusals. Those with the same variables share one question."""
+    opened, refusals = [], {}
+    answers: dict[tuple[str, ...], list[str]] = {}
+    for upload in uploads:
+        variable = None
+        stored = upload.compute(page, open_recording, upload.path, name=upload.name)
+        if isinstance(stored, ChoiceError):
+            if (names := tuple(stored.choices)) not in answers:
+                answers[names] = ask_variable(upload, stored, several=stored.what == "variable")
+            if not (variable := answers[names]):
+                continue
+            stored = upload.compute(page, open_recording, upload.path, name=upload.name, variable=variable)
+        if isinstance(stored, InputError):
+            refusals[upload.name] = str(stored)
+        else:
+            opened.append(Opened(upload, stored, variable))
+    return opened, refusals
 
 
 def ask_variable(upload: Upload, question: ChoiceError, *, several: bool) -> list[str]:
@@ -137,7 +147,7 @@ def ask_variable(upload: Upload, question: ChoiceError, *, several: bool) -> lis
     label = f"Which {question.what} of {plain(upload.name)} should be used?"
     options: dict[str, Any] = {"key": f"{upload.path.name}/variable", "persist_state": "session"}
     if several:
-        help = "Several variables of equal length become channels."
+        help = "Several of equal length become channels. The choice holds for all files like this one."
         return st.multiselect(label, list(question.choices), format_func=spell, help=help, **options)
     chosen = st.selectbox(
         label, list(question.choices), None, spell, help="The file holds several.", **options
