@@ -30,7 +30,8 @@ def read_recording(
     Audio has a full scale of 1; arrays and tables keep their own units. `rate_hz` is for files that hold
     no rate, which is never guessed: it also replaces a rate taken from a time column or variable, but not
     an audio header's, and nothing is resampled. `variable` picks one or more arrays, or a workbook's
-    sheet. `name` is the file's name when the source has none. Anything unreadable raises `InputError`.
+    sheet. `notes` on the result tell of repairs, clipping and silence.
+    `name` is the file's name when the source has none. Anything unreadable raises `InputError`.
     """
     stored = open_recording(source, variable=variable, name=name)
     return stored.read(rate_hz=rate_hz, channels=channels, start_s=start_s, stop_s=stop_s)

@@ -52,7 +52,8 @@ def parse_table(text: str, layout: Layout, words: tuple[str, str] = ("line", "co
         elif (seconds := _clock_seconds(cells)) is not None:
             columns[position], names[position] = seconds, "clock time (s)"
         elif names[position] or cells.notna().any():
-            notes.append(f"{label[0].upper()}{label[1:]} was left out: it doesn't hold plain numbers.")
+            reason = "it is mostly empty" if cells.isna().mean() > 0.5 else "it doesn't hold plain numbers"
+            notes.append(f"{label[0].upper()}{label[1:]} was left out: {reason}.")
     values = np.stack(list(columns.values())).T
     return Table([names[position] for position in columns], values, lines, preamble, notes)
 
