@@ -16,7 +16,7 @@ def test_users_text_stays_text_everywhere():
         Audio(NAME, signal, 8_000),
     ]
     view = View(NAME, [Number(NAME, NAME, NAME)], blocks, [Tab(NAME, lambda: blocks)], code=NAME)
-    html = report_html(view, title=NAME, inputs=[NAME], settings={NAME: NAME}, credit=NAME)
+    html = report_html(view, title=NAME, inputs=[NAME], notes=[NAME], settings={NAME: NAME}, credit=NAME)
     assert "<img src=x>" not in html
     assert html.count("&lt;/script&gt;&lt;img src=x&gt;") > 30
 

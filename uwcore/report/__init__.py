@@ -29,15 +29,17 @@ def report_html(
     *,
     title: str,
     inputs: Sequence[str] = (),
+    notes: Sequence[str] = (),
     settings: Mapping[str, str] | None = None,
     credit: str = "",
 ) -> str:
-    """The report of `view`, with every tab open. `inputs` names the files that it was made from."""
+    """The report of `view`, with every tab open. `inputs` and `notes` describe the files behind it."""
     return _template().render(
         view=view,
         sections=[(tab.title, _blocks(tab)) for tab in view.tabs],
         title=title,
         inputs=inputs,
+        notes=notes,
         settings=settings or {},
         credit=credit,
         version=__version__,

@@ -110,8 +110,8 @@ def _read(
         with st.container(gap="xsmall"):
             if selections:
                 overview.show(page, page.key(name), label, selections)
-        overview.messages(refusals, refused=True)
-        overview.messages(notes, refused=False)
+        overview.messages(page, refusals, refused=True)
+        overview.messages(page, notes, refused=False)
     return inputs
 
 
@@ -138,7 +138,7 @@ def image(page: Page, name: str, label: str, *, help: str = "") -> Grid | None:
                 return None
             grid = upload.compute(page, _grid, upload.path, upload.name, variable=variable[0])
         if isinstance(grid, InputError):
-            overview.messages({upload.name: str(grid)}, refused=True)
+            overview.messages(page, {upload.name: str(grid)}, refused=True)
             return None
         rows, columns = grid.values.shape
         size = (
@@ -163,7 +163,7 @@ def images(page: Page, name: str, label: str, *, help: str = "") -> list[np.ndar
     if not files:
         return []
     read, refusals = page.compute(_images, {upload.name: upload.path for upload in files})
-    overview.messages(refusals, refused=True)
+    overview.messages(page, refusals, refused=True)
     return read
 
 

@@ -40,9 +40,11 @@ def _part(selection: Selection) -> str:
     return ", ".join(parts)
 
 
-def messages(by_file: Mapping[str, str], *, refused: bool) -> None:
+def messages(page: Page, by_file: Mapping[str, str], *, refused: bool) -> None:
     """Each file's message. Past the first few they are folded away, so that the result stays in sight."""
-    lines = [plain(f"{name}{' is not used.' if refused else ':'} {text}") for name, text in by_file.items()]
+    notes = [f"{name}{' is not used.' if refused else ':'} {text}" for name, text in by_file.items()]
+    page.notes += notes
+    lines = [plain(note) for note in notes]
     if lines:
         box, icon = (st.error, ":material/error:") if refused else (st.info, ":material/info:")
         box("  \n".join(lines[:MAX_MESSAGES]), icon=icon)

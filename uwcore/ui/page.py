@@ -36,6 +36,8 @@ class Page(Controls):
         self.visitor = visitor.current()
         self.inputs: list[str] = []
         """The names of the uploads in use, for the report. Without any, the example is showing."""
+        self.notes: list[str] = []
+        """What reading them turned up, such as clipping or a refusal. The report repeats it."""
         st.title(guide.title, anchor=False)
         st.caption(guide.purpose)
         self.lesson = choose_lesson(guide, self)
@@ -102,6 +104,7 @@ class Page(Controls):
                 view,
                 title=self.guide.title,
                 inputs=self.inputs,
+                notes=self.notes,
                 settings=self.settings,
                 credit=self.guide.paper,
             ).encode()
