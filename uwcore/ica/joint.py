@@ -1,0 +1,103 @@
+"""Cancelling and separating together, so that each helps the other.
+
+An adaptive filter's error is the signal itself, which keeps jolting the filter. But once the sources are
+apart, each has moments and frequencies at which it is quiet, and there the noise can be measured almost
+exactly. So the method takes turns: separate, model each source as Gaussian with its own spectrum and a
+variance that changes from block to block, and fit the noise's path to each source under that model.
+It finds the path's delay, length and rate of drift by itself.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import linalg
+
+from uwcore.ica.lags import first_lags, widen
+from uwcore.ica.patches import diagonalise, patch_covariances
+from uwcore.ica.path import BLOCK, MARGIN, Problem, fit_path
+from uwcore.ica.settings import Settings
+from uwcore.ica.signals import chunks, covariance, excerpt, means, transform, whiten, window
+from uwcore.progress import Progress
+
+PIECE = 2**17
+"""Longer recordings are cleaned in pieces, each with its own model."""
+MAX_TURNS = 12
+ORDER = 32
+"""The order of the autoregressive model of each source's spectrum."""
+
+
+def joint(mixtures: np.ndarray, reference: np.ndarray, settings: Settings, progress: Progress) -> np.ndarray:
+    """The mixtures without what the reference explains. A reference that explains nothing does no harm."""
+    cleaned = np.empty_like(mixtures)
+    offset, reference_offset = means(mixtures), means(reference)
+    for piece in chunks(mixtures.shape[1], progress, PIECE):
+        x = mixtures[:, piece] - offset
+        u = window(reference, piece.start - MARGIN, piece.stop + MARGIN, reference_offset)
+        q, references = whiten(covariance(x)), whiten(covariance(u[:, MARGIN:-MARGIN])) @ u
+        if len(q) and len(references):
+            z = transform(q, x)
+            x -= (x @ z.T / z.shape[1]) @ _noise(z, references, settings.taps)
+        cleaned[:, piece] = x
+    return cleaned
+
+
+def _noise(z: np.ndarray, u: np.ndarray, taps: int | None) -> np.ndarray:
+    """The part of the white channels `z` that comes from the reference."""
+    count, samples = z.shape
+    padded = -(-samples // BLOCK) * BLOCK
+    lags, noise, w, cost = range(taps or 0), np.zeros_like(z), np.eye(count), np.inf
+    for turn in range(MAX_TURNS):
+        offset = means(z - noise)
+        cleaned = z - noise - offset
+        if turn:  # at first the noise hides the sources
+            w = _separate(cleaned, w)
+        whitenings, residuals = zip(*(_model(y, u) for y in window(w @ cleaned, 0, padded)), strict=True)
+        before, previous = cost, lags
+        cost = (
+            -np.mean([np.log(each.weights[1:-1]) for each in residuals]) - 2 * np.linalg.slogdet(w)[1] / count
+        )
+        if not taps:
+            lags = widen(lags, list(residuals)) if turn else first_lags(list(residuals))
+        if turn > 1 and lags == previous and cost > before - 0.05:
+            break
+        targets = window(w @ (z - offset), 0, padded)
+        paths = [
+            fit_path(replace(residual, target=_filter(whitening, y)), lags)
+            for y, whitening, residual in zip(targets, whitenings, residuals, strict=True)
+        ]
+        noise = np.linalg.inv(w) @ [path.apply(u, padded)[:samples] for path in paths]
+    return noise - means(noise)
+
+
+def _separate(cleaned: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """Improve the unmixing matrix. It stays invertible, even where a channel held nothing but noise."""
+    powers, axes = np.linalg.eigh(covariance(w @ cleaned))
+    w = axes / np.sqrt(np.maximum(powers, 1e-10 * powers[-1] + 1e-14)) @ axes.T @ w
+    return diagonalise(patch_covariances(w @ excerpt(cleaned, 2**15)), 10) @ w
+
+
+def _model(source: np.ndarray, u: np.ndarray) -> tuple[np.ndarray, Problem]:
+    """The filter that whitens a source, and the source and reference after it, weighted by block.
+
+    The spectrum is fitted to the source with its loudness evened out, so that quiet moments count too.
+    """
+    loudness = np.sqrt(_variances(source))
+    even = source / np.interp(np.arange(len(source)) / BLOCK - 0.5, np.arange(len(loudness)), loudness)
+    r = np.array([even[lag:] @ even[: len(even) - lag] for lag in range(ORDER + 1)])
+    r[0] += 1e-5 * r[0] + 1e-9
+    whitening = np.append(1, -linalg.solve_toeplitz(r[:-1], r[1:]))
+    innovation = _filter(whitening, source)
+    weights = 1 / _variances(innovation)
+    weights[[0, -1]] = 0  # the whitening filter's start, and the padding
+    return whitening, Problem(innovation, np.array([_filter(whitening, each) for each in u]), weights)
+
+
+def _variances(signal: np.ndarray) -> np.ndarray:
+    """The power in each block, shared with its neighbours so that no block can be fitted to nothing."""
+    powers = np.mean(signal.reshape(-1, BLOCK) ** 2, axis=1)
+    shared = np.convolve(np.pad(powers, 1, "edge"), [0.25, 0.5, 0.25], "valid")
+    return shared + 1e-7 * powers.mean() + 1e-20
+
+
+def _filter(taps: np.ndarray, signal: np.ndarray) -> np.ndarray:
+    return np.convolve(signal, taps)[: len(signal)]

@@ -1,0 +1,191 @@
+"""Separating the sources in a recording: cancel the noise if there is a reference, then unmix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from uwcore.checks import positive, real_array
+from uwcore.errors import InputError
+from uwcore.ica.auxiva import MAX_SOURCES, auxiva
+from uwcore.ica.cancellation import cancel_noise
+from uwcore.ica.choice import best_matrix, has_delays
+from uwcore.ica.fastica import Fit
+from uwcore.ica.methods import METHODS
+from uwcore.ica.settings import FORGETTING, STEP
+from uwcore.ica.signals import as_channels, chunks, covariance, excerpt, transform, whiten
+from uwcore.ica.time_frequency import PatchFit
+from uwcore.progress import Progress, no_progress, part
+
+
+@dataclass(frozen=True)
+class Separation:
+    """`sources` have unit variance and come strongest first. `levels` are their RMS values as heard.
+
+    `sources = unmixing @ cleaned`, DC offsets aside; `unmixing` is None for AuxIVA, which has a matrix per
+    frequency. `cleaned` is the mixtures after noise cancelling, or None if there was none. `reason` says why
+    the method was chosen, unless it was named. `notes` say what was left out or went wrong.
+    """
+
+    sources: np.ndarray
+    levels: np.ndarray
+    unmixing: np.ndarray | None
+    cleaned: np.ndarray | None
+    method: str
+    reason: str
+    converged: bool
+    notes: tuple[str, ...]
+
+
+def separate(
+    mixtures: ArrayLike,
+    *,
+    rate_hz: float,
+    reference: ArrayLike | None = None,
+    method: str | None = None,
+    sources: int | None = None,
+    taps: int | None = None,
+    forgetting: float = FORGETTING,
+    step: float = STEP,
+    noise_covariance: ArrayLike | None = None,
+    progress: Progress = no_progress,
+) -> Separation:
+    """Recover `sources` independent signals from `mixtures` (channels, samples); by default, one per channel.
+
+    With no `method`, the data decide. A `reference` is cancelled by the joint method. Channels with delays
+    or echoes between them go to AuxIVA; the rest to the time-frequency method, or to FastICA if the sources
+    differ in little but their distributions. `METHODS` lists the names.
+
+    `taps`, `forgetting` and `step` are as in `cancel_noise`. `noise_covariance` is for "gaussian-moments".
+    """
+    x, rate_hz = as_channels(mixtures, "mixtures"), positive(rate_hz, "sample rate")
+    if sources is not None and not (isinstance(sources, int | np.integer) and sources > 0):
+        raise InputError(f"The number of sources must be a whole number above zero, not {sources!r}.")
+    noise = _checked_covariance(noise_covariance, len(x))
+    steps = METHODS["joint" if method is None else method].function
+    if method is not None and steps.needs_reference and reference is None:
+        raise InputError(f"{METHODS[method].label} needs a noise reference. Give one, or use another method.")
+
+    cleaned = None
+    if reference is not None and steps.canceller:
+        cleaned = cancel_noise(
+            x,
+            reference,
+            method=steps.canceller,
+            taps=taps,
+            forgetting=forgetting,
+            step=step,
+            progress=part(progress, 0, 2),
+        )
+        progress = part(progress, 1, 2)
+    heard = x if cleaned is None else cleaned
+    moments = covariance(heard)
+    kept, notes = _usable_channels(x, moments)
+    count = sources or len(kept)
+    if len(kept) < (2 if cleaned is None else 1):
+        raise InputError(
+            " ".join([*notes, "Separating needs two different channels, or one and a reference."])
+        )
+    if count > len(kept):
+        advice = f"Each source needs a channel of its own: ask for at most {len(kept)}, not {count}."
+        raise InputError(" ".join([*notes, advice]))
+    if method is not None and reference is not None and cleaned is None:
+        notes.append(f"{METHODS[method].label} does not use the reference.")
+
+    # The matrix is learnt from a bounded excerpt, so its cost does not grow with the recording.
+    q = np.zeros((count, len(x)))
+    q[:, kept] = whiten(moments[np.ix_(kept, kept)])[:count]
+    reason = ""
+    if method != "auxiva":
+        z = q @ excerpt(heard, int(np.clip(2**22 // count**2, 2**14, 2**18)))
+        if z.shape[1] < x.shape[1]:
+            again = whiten(covariance(z) + 1e-6 * np.eye(count))
+            q, z = again @ q, again @ z
+    if method is None:
+        method, reason = _choose(z, rate_hz, cleaned is not None)
+
+    if method == "auxiva":
+        if count > MAX_SOURCES:
+            count = MAX_SOURCES
+            notes.append(f"AuxIVA separates at most {MAX_SOURCES} sources.")
+        outputs, fit = auxiva(heard if len(kept) == len(x) else heard[kept], count, rate_hz, progress)
+        unmixing, levels = None, _standardise(outputs)
+    else:
+        if count == 1:
+            fit = Fit(np.eye(1), True, 0.0)
+        elif reason and cleaned is None:
+            fit = best_matrix(z)
+        else:
+            assert steps.unmix is not None
+            fit = steps.unmix(z, None if noise is None else q @ noise @ q.T)
+        if reason and count > 1 and not isinstance(fit, PatchFit):
+            method = "fastica" if cleaned is None else method
+            reason += (
+                " The sources differ more in their distributions than in their spectra, which suits FastICA."
+            )
+        unmixing, levels = _arrange(fit.unmixing @ q, moments)
+        outputs = transform(unmixing, heard)
+    if not fit.converged:
+        notes.append(
+            f"{METHODS[method].label} did not converge (its last step was {fit.change:.2g}), so the outputs may "
+            "still be mixed. The noise may be too strong, or the sources fewer than asked for."
+        )
+    progress(1.0)
+    return Separation(outputs, levels, unmixing, cleaned, method, reason, fit.converged, tuple(notes))
+
+
+def _choose(z: np.ndarray, rate_hz: float, cancelled: bool) -> tuple[str, str]:
+    reference = (
+        "There is a reference, so its noise is cancelled." if cancelled else "There is no noise reference."
+    )
+    delayed, why = (
+        has_delays(z, rate_hz, cancelled) if len(z) > 1 else (False, "One source needs no unmixing.")
+    )
+    return "auxiva" if delayed else "joint" if cancelled else "time-frequency", f"{reference} {why}"
+
+
+def _checked_covariance(values: ArrayLike | None, channels: int) -> np.ndarray | None:
+    if values is None:
+        return None
+    noise = real_array(values, "noise covariance", dimensions=(2,))
+    if noise.shape != (channels, channels):
+        raise InputError(f"The noise covariance must be {channels} by {channels}, one row per channel.")
+    return noise
+
+
+def _usable_channels(x: np.ndarray, moments: np.ndarray) -> tuple[list[int], list[str]]:
+    """The channels that add something to those before them, given their covariance after cancelling."""
+    kept: list[int] = []
+    notes = []
+    for index, swing in enumerate(np.ptp(x, axis=1).astype(float)):
+        trial = [*kept, index]
+        if swing == 0:
+            problem = "is silent"
+        elif moments[index, index] < 1e-12 * swing**2:
+            problem = "holds nothing but the reference"
+        elif len(whiten(moments[np.ix_(trial, trial)])) < len(trial):
+            problem = "only repeats what other channels hold"
+        else:
+            kept = trial
+            continue
+        notes.append(f"Mixture {index + 1} {problem}, and is left out.")
+    return kept, notes
+
+
+def _arrange(w: np.ndarray, moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Give the outputs unit variance, and the sign and level they have on the channel that hears them best."""
+    w = w / np.sqrt(np.vecdot(w @ moments, w))[:, None]
+    heard = w @ moments
+    shares = heard**2 / (np.diag(moments) + np.finfo(float).tiny)
+    gains = heard[np.arange(len(w)), shares.argmax(axis=1)]
+    order = np.argsort(-shares.sum(axis=1))
+    return (w * np.sign(gains)[:, None])[order], np.abs(gains)[order]
+
+
+def _standardise(outputs: np.ndarray) -> np.ndarray:
+    """Sort the outputs and give them unit variance, in place. Returns the RMS values that they had."""
+    levels = np.sqrt(np.diag(covariance(outputs)))
+    order = np.argsort(-levels)
+    for piece in chunks(outputs.shape[1]):
+        outputs[:, piece] = outputs[order, piece] / (levels[order, None] + np.finfo(float).tiny)
+    return levels[order]
