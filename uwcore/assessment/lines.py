@@ -1,0 +1,138 @@
+"""Narrow lines: finding them in a 1 Hz spectrum, and telling new ones from those of a reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from uwcore.assessment.spectra import background, chance_db, decibels, density, peaks, spread_frames
+
+LOWEST_HZ = 10
+NAMED_DB = 7.5
+"""The least height of a new line. A tone 12 dB above the 1 Hz spectrum level stands about 10 dB high."""
+_GROWTH_DB = 5.0
+_MOVED_DB = 2.0
+_MAX_LINES = 400
+_SPEEDS = 1 + np.linspace(-0.05, 0.05, 201)
+_MATCHED = 40  # the strongest lines of each spectrum vote on the change in speed
+
+
+def tolerance_hz(hz: np.ndarray | float) -> np.ndarray:
+    """How far a line may wander, by Doppler shift and governor hunting, and remain the same line."""
+    return 1.0 + 0.002 * np.asarray(hz)
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A spectrum relative to its background, in 1 Hz bins, and the peaks that noise alone rarely makes."""
+
+    prominence_db: np.ndarray
+    averages: float
+    hz: np.ndarray
+    height_db: np.ndarray
+
+
+def fine_spectra(clips: np.ndarray, rate_hz: float, top_hz: float) -> np.ndarray:
+    """Each clip's power per hertz in 1 Hz bins, averaged over half-overlapping frames of 1 s."""
+    length = round(rate_hz)
+    count = _frames(clips.shape[1] / rate_hz)
+    return density(spread_frames(clips, length, count), rate_hz, bins=int(top_hz) + 2).mean(axis=1)
+
+
+def _frames(clip_s: float) -> int:
+    return max(1, round(2 * clip_s - 1))
+
+
+def find_lines(spectra: np.ndarray, clip_s: float) -> Lines:
+    """The lines in the mean of some clips' `fine_spectra`."""
+    averages = len(spectra) * min(_frames(clip_s), 0.05 + 0.95 * (2 * clip_s - 1))  # less for overlap
+    level_db = decibels(spectra.mean(axis=0))
+    prominence_db = level_db - background(level_db)
+    allowed = prominence_db > max(3.0, chance_db(averages, 5e-4))
+    allowed[:LOWEST_HZ] = False
+    found = peaks(level_db, allowed)
+    height_db = prominence_db[found.index] + found.gain_db
+    order = np.argsort(-height_db)[:_MAX_LINES]
+    return Lines(prominence_db, averages, found.position[order], height_db[order])
+
+
+@dataclass(frozen=True, eq=False)
+class LineChanges:
+    """How the lines heard differ from the known ones.
+
+    `margin_db` is each line's height beyond what it takes to be named as new. `alarm_db` is the largest
+    margin, counting less for a line that has only grown, as lines do when interference shifts. `speed` is
+    the factor by which the known lines have moved, and `masking_db` how far the background has risen
+    towards them.
+    """
+
+    heard: Lines
+    margin_db: np.ndarray
+    alarm_db: float
+    speed: float
+    masking_db: float
+
+
+class KnownLines:
+    """The lines of a set of reference spectra."""
+
+    def __init__(self, spectra: Sequence[Lines]) -> None:
+        self._spectra = spectra
+        mean = np.mean([10 ** (lines.prominence_db / 10) for lines in spectra], axis=0)
+        self._usual_db = decibels(ndimage.uniform_filter1d(mean, 3).clip(0))
+
+    @property
+    def ceiling_db(self) -> np.ndarray:
+        """The highest prominence that any reference reaches near each frequency."""
+        return ndimage.maximum_filter1d(np.max([lines.prominence_db for lines in self._spectra], axis=0), 3)
+
+    def compare(self, heard: Lines, propeller_speed: float = 1.0) -> LineChanges:
+        """A line is new if it stands well above whatever the references have at its frequency, and is not
+        one of theirs that has left its place: by wandering, or with the others in a change of speed."""
+        needed_db = self._usual_db[_bins(heard.hz)] + _GROWTH_DB
+        crests_db = ndimage.maximum_filter1d(heard.prominence_db, 3)
+        speeds, masking_db = [], []
+        for old in self._spectra:
+            speed, family_speed = _speeds(heard, old)
+            places_hz = np.outer([1.0, propeller_speed, family_speed, speed], old.hz)
+            apart_hz = np.abs(heard.hz[:, None] - places_hz[:, None])
+            left = heard.prominence_db[_bins(old.hz)] < old.height_db / 2
+            moved = left & (apart_hz.min(axis=0) <= tolerance_hz(heard.hz)[:, None])
+            allowed_db = np.select([apart_hz[0] <= 1.5, moved], [_GROWTH_DB, _MOVED_DB], -np.inf)
+            needed_db = np.maximum(needed_db, (old.height_db + allowed_db).max(axis=1, initial=-np.inf))
+            speeds.append(speed)
+            strong = np.flatnonzero(old.height_db[:_MATCHED] > 6)
+            now_db = crests_db.take(_bins(places_hz[:, strong]), mode="clip").max(axis=0)
+            masking_db.append((old.height_db[strong] - now_db).sum() / (len(strong) + 2))
+        floor_db = max(NAMED_DB, chance_db(heard.averages, 1e-6))
+        return LineChanges(
+            heard,
+            heard.height_db - np.maximum(needed_db, floor_db),
+            float((heard.height_db - np.maximum(needed_db + 2, floor_db)).max(initial=0)),
+            float(np.median(speeds)),
+            float(np.median(masking_db)),
+        )
+
+
+def _bins(hz: np.ndarray) -> np.ndarray:
+    return hz.round().astype(int)
+
+
+def _speeds(heard: Lines, old: Lines) -> tuple[float, float]:
+    """The factor that best maps all the old lines onto those heard, and the factor for those that moved.
+
+    Each pair of lines votes for its ratio. The two differ when a generator holds its speed while the
+    engine does not. Either is 1 without enough votes.
+    """
+    hz, old_hz = heard.hz[:_MATCHED, None], old.hz[:_MATCHED]
+    rows, columns = np.nonzero(np.abs(hz / old_hz - 1) < 0.055)
+    misfit = (hz[rows] - _SPEEDS * old_hz[columns, None]) / (0.4 * tolerance_hz(hz[rows]))
+    votes = np.exp(-0.5 * misfit**2)
+    weights = np.minimum(heard.height_db[rows], old.height_db[columns]) - 3
+    moved = ~(np.abs(hz - old_hz) <= 0.5 * tolerance_hz(hz)).any(axis=1)
+    overall, family = weights @ votes, moved[rows] @ votes
+    return (
+        float(_SPEEDS[overall.argmax()]) if overall.max() > 15 else 1.0,
+        float(_SPEEDS[family.argmax()]) if family.max() > 2.5 else 1.0,
+    )

@@ -1,0 +1,102 @@
+"""One condition as the spectral method knows it, and how a stretch of noise compares with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from uwcore.assessment.clips import Clips, evenly
+from uwcore.assessment.envelope import Demon, crest_db, demon, new_modulation, octave_edges
+from uwcore.assessment.learner import Check, Comparison
+from uwcore.assessment.lines import KnownLines, LineChanges, Lines, find_lines
+from uwcore.assessment.shape import Gaussians, band_edges, band_shape, expected_covariance
+
+CHECKS = {
+    "shape": Check("Shape of the spectrum", -0.15, 0.18),
+    "lines": Check("New lines", 0.1, 0.3),
+    "speed": Check("Speed", 0.4, 0.3),
+    "background": Check("Noise between the lines", 1.5, 0.7),
+    "modulation": Check("Propeller rhythm", 0.2, 0.35, trust=0.2),
+    "knocks": Check("Knocks", 0.6, 0.4, trust=0.2),
+}
+_REFERENCE_STRETCHES = 16
+
+
+class Signature:
+    """The measurements of some clips over the band below `top_hz`, each made when first needed."""
+
+    def __init__(self, clips: Clips, top_hz: float) -> None:
+        self.clips = clips
+        self.top_hz = top_hz
+        self.spectra = clips.features["spectrum"][:, : int(top_hz) + 2]
+        self.envelopes = clips.features["envelope"][:, : len(octave_edges(top_hz)) - 1]
+
+    @cached_property
+    def shape_db(self) -> np.ndarray:
+        return band_shape(self.spectra, band_edges(self.top_hz, parts=1))
+
+    @cached_property
+    def crest_db(self) -> np.ndarray:
+        return crest_db(self.envelopes)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return find_lines(self.spectra, self.clips.clip_s)
+
+    @cached_property
+    def demon(self) -> Demon:
+        return demon(self.envelopes, self.clips.clip_s)
+
+
+@dataclass(frozen=True, eq=False)
+class Differences(Comparison):
+    """The checks' values, with the measurements behind them."""
+
+    heard: Signature
+    lines: LineChanges
+    propeller_speed: float
+    modulation: tuple[float, float]
+
+
+class Reference:
+    """The normal range of each measurement, from a condition's recordings."""
+
+    def __init__(self, recordings: Sequence[Clips], top_hz: float) -> None:
+        signatures = [Signature(stretch, top_hz) for clips in recordings for stretch in clips.stretches()]
+        self.edges = band_edges(top_hz, parts=1)
+        self.shapes_db = np.vstack([each.shape_db for each in signatures])
+        self._shape = Gaussians([self.shapes_db], expected_covariance(self.edges))
+        crests_db = np.vstack([each.crest_db for each in signatures])
+        self.crest_db, self.crest_spread_db = crests_db.mean(axis=0), np.sqrt(1 + crests_db.var(axis=0))
+        sample = evenly(signatures, _REFERENCE_STRETCHES)
+        self.lines = KnownLines([each.lines for each in sample])
+        self.demons = [each.demon for each in sample]
+        rates_hz = np.sort([each.blade_hz for each in self.demons if each.blade_hz])
+        self.blade_hz = float(rates_hz[len(rates_hz) // 2]) if 2 * len(rates_hz) > len(sample) else None
+
+    def compare(self, heard: Signature) -> Differences:
+        propeller_speed = self._propeller_speed(heard.demon)
+        lines = self.lines.compare(heard.lines, propeller_speed)
+        modulation = new_modulation(heard.demon, self.demons)
+        distance = self._shape.squared_distances(heard.shape_db.mean(axis=0))[0, 0] / len(self.edges)
+        knocks = (heard.crest_db.mean(axis=0) - self.crest_db) / self.crest_spread_db
+        values = {
+            "shape": 0.5 * np.log(distance + 0.01),
+            "lines": np.log1p(lines.alarm_db),
+            "speed": np.log1p(100 * max(abs(lines.speed - 1), abs(propeller_speed - 1))),
+            "background": lines.masking_db,
+            "modulation": np.log1p(100 * modulation[1]),
+            "knocks": np.log1p(max(knocks.max(), 0)),
+        }
+        return Differences(
+            {k: float(v) for k, v in values.items()}, heard, lines, propeller_speed, modulation
+        )
+
+    def _propeller_speed(self, heard: Demon) -> float:
+        """The blade rate over the usual one; 1 if either is unclear, or is another harmonic of the other."""
+        if not (heard.blade_hz and self.blade_hz and 0.6 < heard.blade_hz / self.blade_hz < 1.6):
+            return 1.0
+        speed = heard.blade_hz / self.blade_hz
+        mistaken = heard.has_line(self.blade_hz) or any(old.has_line(heard.blade_hz) for old in self.demons)
+        return 1.0 if mistaken and abs(speed - 1) > 0.05 else speed
