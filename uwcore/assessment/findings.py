@@ -1,4 +1,4 @@
-"""From measured differences to what an inspector reads: what changed, by how much, when, and where to look."""
+"""What an inspector reads: what changed, by how much, when, and where to look."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -122,10 +122,13 @@ class _Case:
         yield self._finding("background", text, rise_db, self._exceeded("background"))
 
     def bands(self) -> Iterator[Finding]:
-        """Runs of neighbouring bands outside the normal range: those that rose, then those that fell."""
+        """Runs of neighbouring bands outside the normal range: those that rose, then those that fell.
+
+        If the shape as a whole is normal, a band has to be well outside: of 30, one is often just beyond.
+        """
         profile, edges = self.band_profile(), self.reference.edges
         beyond = np.abs(profile.heard) / profile.high
-        outside = beyond >= (min(1, beyond.max()) if self._exceeded("shape").any() else 1)
+        outside = beyond >= (min(1, beyond.max()) if self._exceeded("shape").any() else 1.5)
         for sign, word in (1, "up"), (-1, "down"):
             runs = [
                 run for (run,) in ndimage.find_objects(ndimage.label(outside & (sign * profile.heard > 0))[0])

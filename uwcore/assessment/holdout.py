@@ -114,5 +114,5 @@ class Accuracy:
             "recording": "Each recording was tested by a model that had not heard any of it.",
             "time": "A condition has only one recording, so it was split by time. That shows that these "
             "recordings can be told apart, not that another pass would be recognised.",
-            "shuffled": "Clips of each recording were on both sides of the split, which flatters every method.",
+            "shuffled": "Clips of each recording were on both sides of the split, which flatters.",
         }[self.split]

@@ -32,6 +32,15 @@ class Lines:
     hz: np.ndarray
     height_db: np.ndarray
 
+    @property
+    def floor_db(self) -> float:
+        """The least height at which a line is named."""
+        return max(NAMED_DB, chance_db(self.averages, 1e-6))
+
+    @property
+    def clear_hz(self) -> tuple[float, ...]:
+        return tuple(self.hz[self.height_db > self.floor_db].tolist())
+
 
 def fine_spectra(clips: np.ndarray, rate_hz: float, top_hz: float) -> np.ndarray:
     """Each clip's power per hertz in 1 Hz bins, averaged over half-overlapping frames of 1 s."""
@@ -105,11 +114,10 @@ class KnownLines:
             strong = np.flatnonzero(old.height_db[:_MATCHED] > 6)
             now_db = crests_db.take(_bins(places_hz[:, strong]), mode="clip").max(axis=0)
             masking_db.append((old.height_db[strong] - now_db).sum() / (len(strong) + 2))
-        floor_db = max(NAMED_DB, chance_db(heard.averages, 1e-6))
         return LineChanges(
             heard,
-            heard.height_db - np.maximum(needed_db, floor_db),
-            float((heard.height_db - np.maximum(needed_db + 2, floor_db)).max(initial=0)),
+            heard.height_db - np.maximum(needed_db, heard.floor_db),
+            float((heard.height_db - np.maximum(needed_db + 2, heard.floor_db)).max(initial=0)),
             float(np.median(speeds)),
             float(np.median(masking_db)),
         )

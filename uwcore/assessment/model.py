@@ -64,7 +64,7 @@ def fit_all(
     progress: Progress = no_progress,
 ) -> dict[str, "Model"]:
     """One model for each method, the default first."""
-    names = sorted(METHODS.labels, key=lambda name: name != DEFAULT)
+    names = sorted(reversed(METHODS.labels), key=lambda name: name != DEFAULT)
     return {
         name: fit(conditions, method=name, normal=normal, progress=part(progress, index, len(names)))
         for index, name in enumerate(names)
@@ -191,8 +191,8 @@ class Model:
             notes.append(f"Only the band below {top_hz:,.0f} Hz was compared: the recording holds no more.")
         if len(self.clips[closest]) == 1:
             notes.append(
-                f"“{closest}” was learnt from one recording, which cannot show how passes differ. Expect more "
-                "false alarms than the stated rate until you add others."
+                f"“{closest}” was learnt from one recording, which cannot show how passes differ. Expect "
+                "more false alarms than the stated rate until you add others."
             )
         return tuple(notes)
 

@@ -12,6 +12,8 @@ from uwcore.assessment.spectra import band_sums, decibels, decidecade_edges
 def band_edges(top_hz: float, *, parts: int) -> np.ndarray:
     """Decidecade bands cut into `parts`, and 1 Hz bands where those would be narrower."""
     edges = decidecade_edges(LOWEST_HZ, top_hz, parts=parts)
+    if edges[1] - edges[0] >= 1:
+        return edges
     edges = edges[1:][np.diff(edges) >= 1]
     return np.r_[np.arange(LOWEST_HZ - 0.5, edges[0] - 0.9), edges]
 

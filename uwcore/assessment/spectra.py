@@ -42,7 +42,7 @@ def spread_frames(samples: np.ndarray, length: int, count: int) -> np.ndarray:
 def density(
     framed: np.ndarray, rate_hz: float, *, size: int | None = None, bins: int | None = None
 ) -> np.ndarray:
-    """The one-sided power per hertz of each Hann-windowed frame, in the first `bins` of a `size`-point FFT."""
+    """The one-sided power per hertz of each Hann-windowed frame, in the first `bins` of an FFT of `size`."""
     window = hann(framed.shape[-1])
     scale = np.float32((2 / (rate_hz * float(window @ window))) ** 0.5)
     return np.square(np.abs(fft.rfft(framed * (window * scale), size)[..., :bins]))

@@ -1,4 +1,4 @@
-"""The default method: classify by the spectrum's shape, and check each thing that an inspector listens for."""
+"""The default method: classify by the spectrum's shape, and check what an inspector listens for."""
 
 from collections.abc import Mapping, Sequence
 from typing import cast
@@ -19,9 +19,10 @@ from uwcore.assessment.verdict import Evidence
 class Spectral(Learner):
     """A clip scores minus half its squared Mahalanobis distance from each condition's mean.
 
-    The features are the levels in twelfth-octave bands, less their mean; each band's strongest line; and the
-    envelope's crest and rhythm. A weak band may hold only background noise, which one recording cannot tell from the source. So with few
-    recordings, the weaker a band is the more it is expected to vary, and the less it counts.
+    The features are the levels in twelfth-octave bands, less their mean; each band's strongest line; and
+    the envelope's crest and rhythm. A weak band may hold only background noise, which one recording cannot
+    tell from the source. So with few recordings, the weaker a band is the more it is expected to vary, and
+    the less it counts.
     """
 
     checks = CHECKS

@@ -3,17 +3,18 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from uwcore.assessment.clips import Sound, cut, find_sound, usable_top_hz
 from uwcore.assessment.envelope import Demon, demon, envelopes
-from uwcore.assessment.lines import LOWEST_HZ
+from uwcore.assessment.lines import LOWEST_HZ, find_lines
 from uwcore.assessment.spectra import background, band_sums, decibels, decidecade_edges, density, frames
 from uwcore.checks import positive, real_array
 from uwcore.progress import Progress, no_progress
 from uwcore.recording import Recording
 
 _LOFAR_ROWS = 150
-_LOFAR_TOP_HZ = 8_000
+_LOFAR_TOP_HZ = 2_000
 _DEMON_CLIPS = 10
 
 
@@ -44,6 +45,8 @@ class Survey:
     """Over all frequencies, without the DC offset."""
     spectrum_db: np.ndarray
     """The level in each 1 Hz bin; bin k is at k Hz."""
+    lines_hz: tuple[float, ...]
+    """The lines that stand clear of the background, the highest first."""
     band_centres_hz: np.ndarray
     band_levels_db: np.ndarray
     lofar_times_s: np.ndarray
@@ -81,7 +84,11 @@ def survey(
         rows.append(power[: _LOFAR_TOP_HZ + 1] / len(starts))
         loudness.append(power[200:].sum() / len(starts))
         progress(done / len(groups))
-    spectrum, level_db = total / count, decibels(np.array(rows))
+    # Each row of the LOFAR averages about 3 s or more, or speckle would hide the weaker lines.
+    level_db = decibels(
+        ndimage.uniform_filter1d(np.array(rows), max(1, round(2 * len(rows) / seconds)), axis=0).clip(0)
+    )
+    spectrum = total / count
     times_s = sound.offset_s + (np.array([starts.mean() for starts in groups]) + length / 2) / sound.rate_hz
     offset_db = sound.gain_db + (calibration.offset_db if calibration else 0)
     edges = decidecade_edges(LOWEST_HZ - 2, sound.rate_hz / 2 - 2)
@@ -89,6 +96,7 @@ def survey(
         "dB re 1 µPa" if calibration else "dBFS",
         float(decibels(spectrum.sum()) + offset_db),
         decibels(spectrum) + offset_db,
+        find_lines(spectrum[None, : int(usable_top_hz(sound))], seconds).clear_hz,
         np.sqrt(edges[1:] * edges[:-1]),
         decibels(band_sums(spectrum, edges)) + offset_db,
         times_s,

@@ -1,0 +1,1 @@
+"""The Noise Assessment page and report, as figures."""

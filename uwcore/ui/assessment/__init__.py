@@ -1,0 +1,1 @@
+"""The controls and the words of the Noise Assessment page."""
