@@ -19,8 +19,7 @@ def qrrls(mixtures: np.ndarray, reference: np.ndarray, settings: Settings, progr
     """
     size = settings.fixed_taps * len(reference)
     diagonal = np.full(size, DELTA)
-    # Rows are padded to whole vectors, so that the compiled loop has no slow remainder.
-    rows = np.zeros((size, -(-(size + len(mixtures)) // 4) * 4))
+    rows = np.zeros((size, size + len(mixtures)))
     row = np.zeros(rows.shape[1])
 
     def kernel(history: np.ndarray, errors: np.ndarray) -> None:

@@ -9,7 +9,7 @@ from uwcore.errors import InputError
 
 TAPS = 8
 FORGETTING = 0.9999
-STEP = 0.01
+STEP = 0.03
 MAX_TAPS = 2_048
 
 

@@ -74,7 +74,7 @@ def simulate(
     if noise in ("independent", "none"):
         added, reference = standardise(rng.standard_normal(clean.shape)) * (noise != "none"), None
     else:
-        added, reference = _through_path(hum, path_taps, drift_s, rng), hum
+        added, reference = through_path(hum, path_taps, drift_s, rng), hum
         if noise == "correlated":
             added = standardise(added + 0.1 * rng.standard_normal(clean.shape))
         if reference_snr_db is not None:
@@ -107,7 +107,7 @@ def _convolve(signal: np.ndarray, filters: np.ndarray) -> np.ndarray:
     return fft.irfft(fft.rfft(signal, size) * fft.rfft(filters, size), size)[..., : signal.shape[-1]]
 
 
-def _through_path(hum: np.ndarray, taps: int, drift_s: float | None, rng: np.random.Generator) -> np.ndarray:
+def through_path(hum: np.ndarray, taps: int, drift_s: float | None, rng: np.random.Generator) -> np.ndarray:
     filters = rng.standard_normal((3, 3, taps)) * np.exp(-3 * np.arange(taps) / taps)
     filters[0, :, 0] = 1
     fixed, *swings = _convolve(hum, filters / np.linalg.norm(filters, axis=2, keepdims=True))

@@ -61,16 +61,17 @@ def time_frequency(z: np.ndarray) -> PatchFit:
 
 def _best_tiling(z: np.ndarray) -> tuple[Tiling, np.ndarray, PatchFit]:
     """The tiling that suits the loudest source may not tell the others apart. If it leaks, try the rest."""
-    tried = []
+    best = None
     for tiling, tiles in tilings(z):
         patches = covariances(tiles)
         fit = _regress(patches, diagonalise(patches), EVERYWHERE)
-        tried.append(
-            (fit.leakage * (1 if fit.converged else 10) * (2 if tried else 1), (tiling, patches, fit))
-        )
-        if fit.converged and fit.leakage < 10 * NEGLIGIBLE:
+        # A large leakage is itself poorly estimated, and is no reason to leave the first choice.
+        if best is None or (fit.converged and fit.leakage < min(best[2].leakage / 2, 0.008)):
+            best = tiling, patches, fit
+        if best[2].leakage < 10 * NEGLIGIBLE:
             break
-    return min(tried, key=lambda pair: pair[0])[1]
+    assert best is not None
+    return best
 
 
 def noise_floor(patches: np.ndarray, axis: tuple[int, ...] = EVERYWHERE) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,19 @@
+"""Noisy ICA: the paper's experiments, the cases beyond it, and speed."""
+
+from benchmarks.harness import Benchmark
+from benchmarks.ica import beyond, paper, real, speed
+
+BENCHMARKS: dict[str, Benchmark] = {
+    "identifiability": paper.identifiability,
+    "cancellers": paper.cancellers,
+    "stability": paper.stability,
+    "reference": beyond.with_reference,
+    "no-reference": beyond.without_reference,
+    "real-noise": real.real_noise,
+    "room": real.room,
+    "heartbeat": real.heartbeat,
+    "speed-qrrls": speed.qrrls,
+    "speed-auxiva": speed.auxiva,
+    "speed-methods": speed.methods,
+    "speed-long": speed.long_recording,
+}

@@ -1,0 +1,1 @@
+"""Noisy ICA results as views: of a simulated scene, and of a visitor's recording."""

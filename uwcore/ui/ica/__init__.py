@@ -1,0 +1,1 @@
+"""The Noisy ICA page's controls and words."""
