@@ -1,0 +1,95 @@
+"""Turning a stretch of real noise into white noise in the pulse's band, which the matched filter assumes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft, ndimage
+
+from uwcore.enhancement.replica import Replica
+
+GRAIN = 32
+"""Baseband lengths are multiples of this, so that the carrier falls on a bin of every transform."""
+
+_FEWEST_CELLS = 60
+_FINEST_SPECTRUM = 256
+_DEEPEST_NOTCH = 0.05
+_CLIP = 3.0
+
+
+@dataclass(frozen=True)
+class Baseband:
+    """The band from `low` to `high` (cycles per sample), moved down by `carrier` and kept at every `step`."""
+
+    low: float
+    high: float
+    step: int
+    carrier: float
+
+    @classmethod
+    def around(cls, replica: Replica, stretch: float = 0) -> "Baseband":
+        """The pulse's band, widened for Doppler, and for a tone until it shows the noise beside the tone."""
+        low, high = replica.band[0] * (1 - stretch), replica.band[1] * (1 + stretch)
+        spare = max(_FEWEST_CELLS / replica.size - (high - low), 0) / 2
+        low, high = max(low - spare, 0), min(high + spare, 0.5)
+        step = fft.prev_fast_len(max(int(0.96 / (high - low)), 1))
+        return cls(low, high, step, round((low + high) / 2 * step * GRAIN) / (step * GRAIN))
+
+    @property
+    def fill(self) -> float:
+        """Independent noise samples per baseband sample."""
+        return (self.high - self.low) * self.step
+
+    def length(self, samples: float) -> int:
+        """A fast baseband length that covers so many samples."""
+        return GRAIN * fft.next_fast_len(int(samples / (self.step * GRAIN)) + 1, real=True)
+
+    def spectrum(self, samples: np.ndarray, length: int) -> np.ndarray:
+        """The transform of the baseband signal."""
+        whole = fft.rfft(samples.astype(np.float32, copy=False), length * self.step)
+        bins = np.arange(int(self.low * length * self.step) + 1, int(self.high * length * self.step))
+        spectrum = np.zeros(length, np.complex64)
+        spectrum[bins - round(self.carrier * length * self.step)] = whole[bins] / self.step
+        return spectrum
+
+
+@dataclass(frozen=True, eq=False)
+class Whitened:
+    """Baseband `samples` after the filter `gains`; `noise` is their power where no pulse is."""
+
+    samples: np.ndarray
+    gains: np.ndarray
+    noise: float
+
+
+def whiten(block: np.ndarray, band: Baseband, pulse_size: int) -> Whitened:
+    """Divide by the median spectrum, which pulses and clicks hardly move, and then clip the clicks.
+
+    Digital silence is left out of the medians: it would pass for very quiet noise.
+    """
+    length, pulse_length = block.size // band.step, pulse_size // band.step
+    spectrum = band.spectrum(block, length)
+    chunks = block.reshape(-1, GRAIN * band.step)
+    sounding = ndimage.binary_erosion(chunks.max(axis=1) > chunks.min(axis=1)).repeat(GRAIN)
+    gains = _gains(fft.ifft(spectrum)[sounding], spectrum != 0, pulse_length)
+    samples = fft.ifft(spectrum * gains)
+    size = np.abs(samples)
+    floor = 1e-7 * float(size.max()) ** 2 + 1e-30
+    noise = max(float(np.median(size[sounding])) ** 2 / np.log(2) if sounding.any() else 0, floor)
+    # A click stands out from the pulse's length around it; a pulse, however strong, does not.
+    ceiling = _CLIP * np.maximum(ndimage.uniform_filter1d(size, pulse_length), np.float32(0.8 * noise**0.5))
+    return Whitened(samples * (ceiling / np.maximum(size, ceiling)), gains, noise)
+
+
+def _gains(samples: np.ndarray, in_band: np.ndarray, pulse_length: int) -> np.ndarray:
+    """The inverse of the noise's amplitude spectrum, as finely as the amount of data allows."""
+    bins = min(samples.size // 48, max(pulse_length, 64), _FINEST_SPECTRUM)
+    if bins < 4:
+        return in_band.astype(np.float32)
+    bins = fft.prev_fast_len(bins)
+    frames = sliding_window_view(samples, bins)[:: max(bins // 2, samples.size // 400)]
+    level = np.median(np.abs(fft.fft(frames * np.hanning(bins + 2)[1:-1].astype(np.float32))), axis=0)
+    level = np.interp(fft.fftfreq(in_band.size), fft.fftfreq(bins), level, period=1).astype(np.float32)
+    # Where a filter has removed the noise it has removed the pulse too, so such notches get no extra weight.
+    typical = np.median(level[in_band][::8]) + np.float32(1e-30)
+    return in_band / np.maximum(level / typical, np.float32(_DEEPEST_NOTCH**0.5))
