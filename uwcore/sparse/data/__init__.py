@@ -1,0 +1,1 @@
+"""The three data sets, and batches of training examples drawn from them."""
