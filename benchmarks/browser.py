@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -17,7 +18,13 @@ from uwcore import paths
 
 CHROMIUM = os.environ.get("UWCORE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 CHART = ".js-plotly-plot .main-svg"
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+QUIET_MS = 400
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+]
 
 
 @dataclass(frozen=True)
@@ -63,10 +70,10 @@ def _wait_for(port: int, process: subprocess.Popen[bytes]) -> None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
 
 
-def settle(page: Page, quiet_ms: int = 400, timeout_ms: int = 120_000) -> None:
+def settle(page: Page, quiet_ms: int = QUIET_MS, timeout_ms: int = 120_000) -> None:
     """Wait until the page has been drawn and no script has run for `quiet_ms`."""
     page.wait_for_selector("h1", timeout=timeout_ms)
     page.evaluate("window.busyAt = performance.now()")
@@ -80,3 +87,14 @@ def settle(page: Page, quiet_ms: int = 400, timeout_ms: int = 120_000) -> None:
         polling=20,
         timeout=timeout_ms,
     )
+
+
+def upload(page: Page, label: str, files: Sequence[Path]) -> None:
+    """Give files to the uploader whose label holds `label`, and wait until the page names the outcome."""
+    field = page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]").first
+    given = field.element_handle()
+    field.set_input_files(files)
+    page.wait_for_function(
+        "field => !field.isConnected", arg=given, timeout=120_000
+    )  # it is replaced once read
+    settle(page)

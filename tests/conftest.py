@@ -20,3 +20,12 @@ def recordings():
     if not os.environ.get("UWCORE_RECORDINGS"):
         pytest.skip("UWCORE_RECORDINGS is not set")
     return Path(os.environ["UWCORE_RECORDINGS"])
+
+
+@pytest.fixture(scope="session")
+def uploads(tmp_path_factory):
+    """By page: simulated files, under a part of their uploader's label."""
+    from benchmarks.visitors_files import MAKERS
+
+    folder = tmp_path_factory.mktemp("uploads")
+    return {url: make(folder) for url, make in MAKERS.items()}

@@ -1,0 +1,112 @@
+"""How soon the pages answer in a real browser."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+
+from playwright.sync_api import Browser, Page, WebSocket
+
+from benchmarks.browser import CHART, chromium, serve, settle
+from benchmarks.harness import Table, seconds
+from uwcore import paths
+from uwcore.ui.sitemap import JOBS
+
+_WATCH_REDRAWS = """() => {
+    window.redrawnAt = 0;
+    document.addEventListener('keydown', () => window.pressedAt = performance.now(), true);
+    new MutationObserver(changes => {
+        if (changes.some(change => change.target.closest?.('.js-plotly-plot')))
+            window.redrawnAt = performance.now();
+    }).observe(document.body, {subtree: true, childList: true, attributeFilter: ['d', 'href']});
+}"""
+
+
+def imports() -> Table:
+    def run(code: str) -> Callable[[], object]:
+        return partial(subprocess.run, [sys.executable, "-c", code], cwd=paths.APP, check=True)
+
+    bare_s, package_s = seconds(run("pass"), run("import uwcore"))
+    return Table(
+        "Importing the package",
+        "The best of five new processes, less the time of one that imports nothing.",
+        ["What", "Measured", "Target"],
+        [["`import uwcore`", f"{package_s - bare_s:.2f} s", "0.3 s"]],
+    )
+
+
+def open_page(browser: Browser, url: str) -> tuple[Page, float, list[int]]:
+    """A new visitor with an empty browser cache: the page, the time to its first chart, and bytes received."""
+    page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
+    received: list[int] = []
+
+    def count(socket: WebSocket) -> None:
+        socket.on("framereceived", lambda frame: received.append(len(frame)))
+
+    page.on("websocket", count)
+    page.goto(url, wait_until="commit")
+    drawn = page.wait_for_function(f"document.querySelector('{CHART}') && performance.now()", timeout=60_000)
+    settle(page)
+    return page, drawn.json_value() / 1000, received
+
+
+def _changes_s(page: Page) -> list[float]:
+    """Step each visible slider to values that nobody has tried, and time the last change to any chart."""
+    page.evaluate(_WATCH_REDRAWS)
+    times_s = []
+    for slider in page.get_by_test_id("stSidebar").get_by_role("slider").filter(visible=True).all():
+        key = "ArrowLeft" if slider.evaluate("e => +e.value > +e.min") else "ArrowRight"
+        for _ in range(3):
+            slider.press(key)
+            settle(page, quiet_ms=700)
+            if (took_ms := page.evaluate("window.redrawnAt - window.pressedAt")) > 0:
+                times_s.append(took_ms / 1000)
+    return times_s
+
+
+def largest_view_bytes(page: Page, received: list[int]) -> int:
+    """The first view, and each tab with the charts above it."""
+    sizes = [sum(received)]
+    for tab in page.get_by_role("tab").all()[1:]:
+        received.clear()
+        tab.click()
+        settle(page)
+        sizes.append(sum(received))
+    return max(sizes)
+
+
+def pages() -> Table:
+    rows = []
+    with chromium() as browser:
+        for entry in JOBS:
+            with tempfile.TemporaryDirectory() as empty, serve({"NUMBA_CACHE_DIR": empty}) as server:
+                url = f"{server.url}/{entry.url}"
+                page, cold_s, _ = open_page(browser, url)
+                page.context.close()
+                time.sleep(10)
+                page, warm_s, received = open_page(browser, url)
+                page.reload(wait_until="commit")
+                again = page.wait_for_function(f"document.querySelector('{CHART}') && performance.now()")
+                again_s = again.json_value() / 1000
+                page.context.close()
+                page, _, received = open_page(browser, url)
+                sent = largest_view_bytes(page, received)
+                page.get_by_role("tab").first.click()
+                settle(page)
+                changes_s = _changes_s(page)
+                page.context.close()
+            times_s = cold_s, warm_s, again_s, statistics.median(changes_s), max(changes_s)
+            rows.append([entry.title, *(f"{took_s:.2f} s" for took_s in times_s), f"{sent / 1e6:.2f} MB"])
+    return Table(
+        "The pages on their examples",
+        "Headless Chromium shares the cores with the server and draws without a graphics card. *Cold* is a deep "
+        "link opened as soon as a new server listens, with nothing compiled yet, as after an install. *Warm* is "
+        "another visitor with an empty browser cache, and *reload* that visitor again. A change is a key press "
+        "on each slider that is in sight, until the last chart has been redrawn. Data is the most that any tab "
+        "sends, audio and Streamlit's own scripts aside.",
+        ["Page", "First chart, cold", "Warm", "Reload", "Change, median", "Change, longest", "Data per view"],
+        [*rows, ["Target", "4 s", "1 s", "1 s", "0.3 s", "1 s", "2 MB"]],
+    )
