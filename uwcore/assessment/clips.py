@@ -54,7 +54,8 @@ class Clips:
 
     def stretches(self, length: int = STRETCH_CLIPS) -> list["Clips"]:
         """Cut into nearly equal runs of about `length` clips. A run of five, 10 s, is judged as a whole."""
-        edges = np.linspace(0, len(self), max(1, round(len(self) / length)) + 1).round().astype(int)
+        count = max(1, round(len(self) / length))
+        edges = [round(index * len(self) / count) for index in range(count + 1)]
         return [self[start:stop] for start, stop in pairwise(edges)]
 
 

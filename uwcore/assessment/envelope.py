@@ -19,6 +19,7 @@ from uwcore.assessment.spectra import (
 POINTS = 512
 """Envelope samples per clip: one every 4 ms or so."""
 MAX_MODULATION_HZ = 80.0
+_MIN_BLADE_HZ = 2.0
 _FRAME_S = 0.008
 _MIN_PROMINENCE_DB = 12.5  # noise passes this in one bin of 200,000
 
@@ -102,6 +103,8 @@ def demon(envelope: np.ndarray, clip_s: float) -> Demon:
         return Demon(hz, depth, noise, lines.index, None, None)
     strongest = lines.position[np.argmax(depth[lines.index])]
     shaft, blade = _rates(strongest, ndimage.maximum_filter1d(prominence_db, 3), lowest_hz / hz[1])
+    if blade * hz[1] < _MIN_BLADE_HZ:
+        return Demon(hz, depth, noise, lines.index, None, None)
     return Demon(hz, depth, noise, lines.index, shaft and float(shaft * hz[1]), float(blade * hz[1]))
 
 
@@ -118,12 +121,13 @@ def _rates(strongest: float, prominence_db: np.ndarray, lowest: float) -> tuple[
     towers = harmonics[2:7] - np.maximum(harmonics[1:6], harmonics[3:8])
     if towers.max() > 3 and harmonics[2 + towers.argmax()] > max(_MIN_PROMINENCE_DB, harmonics[0] - 6):
         return strongest, strongest * (3 + int(towers.argmax()))
-    support = {
-        blades: np.maximum(np.delete(comb(strongest / blades, 2 * blades - 1), blades - 1) - 7, 0).sum()
-        for blades in range(2, 8)
-        if strongest / blades > lowest
-    }
-    blades = max(support, key=lambda count: support[count] - 0.5 * count, default=0)
+    support = {}
+    for blades in range(3, 8):
+        if strongest / blades > lowest:
+            # Capped, so that strong strangers do not outvote a family. The shaft's own line counts twice.
+            votes = (comb(strongest / blades, 2 * blades - 1) - 7).clip(0, 8)
+            support[blades] = votes.sum() + votes[0] - votes[blades - 1]
+    blades = max(support, key=lambda count: support[count] - count, default=0)
     return strongest / blades if blades and support[blades] > 6 else None, strongest
 
 

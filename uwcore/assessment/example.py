@@ -27,12 +27,10 @@ class Example:
         That is the ship running "slow", or "faulty" with a moderate `fault`, or a "twin": more normal passes
         under another name, which no honest test can tell from the first.
         """
-        states: dict[str, dict[str, Any]] = {"normal": {}}
-        if second:
-            states[second] = {"slow": {"shaft_rpm": SLOW_RPM}, "faulty": {"fault": fault}, "twin": {}}[second]
+        states: dict[str, dict[str, Any]] = {"slow": {"shaft_rpm": SLOW_RPM}, "faulty": {"fault": fault}}
         return {
-            name: [self._pass(40 * row + index, **state) for index in range(passes)]
-            for row, (name, state) in enumerate(states.items())
+            name: [self._pass(40 * row + index, **states.get(name, {})) for index in range(passes)]
+            for row, name in enumerate(["normal", second] if second else ["normal"])
         }
 
     def later_pass(

@@ -47,7 +47,7 @@ class HiddenMarkov(CepstralLearner):
 
     def __init__(self, training: Training, top_hz: float) -> None:
         super().__init__(training, top_hz)
-        vectors = [[np.vstack(mfcc(self.mel(clips))) for clips in condition] for condition in training]
+        vectors = [[np.concatenate(mfcc(self.mel(clips))) for clips in condition] for condition in training]
         pooled = [np.vstack(condition) for condition in vectors]
         self.codebook = train_codebook(np.vstack([v[:: 1 + len(v) // _CODEBOOK_FRAMES] for v in pooled]))
         self.chains = [

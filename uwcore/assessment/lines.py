@@ -99,7 +99,8 @@ class KnownLines:
     def compare(self, heard: Lines, propeller_speed: float = 1.0) -> LineChanges:
         """A line is new if it stands well above whatever the references have at its frequency, and is not
         one of theirs that has left its place: by wandering, or with the others in a change of speed."""
-        needed_db = self._usual_db[_bins(heard.hz)] + _GROWTH_DB
+        usual_db = self._usual_db[_bins(heard.hz)]
+        needed_db = usual_db + _GROWTH_DB
         crests_db = ndimage.maximum_filter1d(heard.prominence_db, 3)
         speeds, masking_db = [], []
         for old in self._spectra:
@@ -108,16 +109,17 @@ class KnownLines:
             apart_hz = np.abs(heard.hz[:, None] - places_hz[:, None])
             left = heard.prominence_db[_bins(old.hz)] < old.height_db / 2
             moved = left & (apart_hz.min(axis=0) <= tolerance_hz(heard.hz)[:, None])
-            allowed_db = np.select([apart_hz[0] <= 1.5, moved], [_GROWTH_DB, _MOVED_DB], -np.inf)
+            allowed_db = np.select([apart_hz[0] <= 1, moved], [_GROWTH_DB, _MOVED_DB], -np.inf)
             needed_db = np.maximum(needed_db, (old.height_db + allowed_db).max(axis=1, initial=-np.inf))
             speeds.append(speed)
             strong = np.flatnonzero(old.height_db[:_MATCHED] > 6)
             now_db = crests_db.take(_bins(places_hz[:, strong]), mode="clip").max(axis=0)
             masking_db.append((old.height_db[strong] - now_db).sum() / (len(strong) + 2))
+        floor_db = heard.floor_db + (usual_db + 3).clip(-2, 0)  # lower in a known valley between lines
         return LineChanges(
             heard,
-            heard.height_db - np.maximum(needed_db, heard.floor_db),
-            float((heard.height_db - np.maximum(needed_db + 2, heard.floor_db)).max(initial=0)),
+            heard.height_db - np.maximum(needed_db, floor_db),
+            float((heard.height_db - np.maximum(needed_db + 2, floor_db)).max(initial=0)),
             float(np.median(speeds)),
             float(np.median(masking_db)),
         )

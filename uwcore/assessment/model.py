@@ -64,7 +64,7 @@ def fit_all(
     progress: Progress = no_progress,
 ) -> dict[str, "Model"]:
     """One model for each method, the default first."""
-    names = sorted(reversed(METHODS.labels), key=lambda name: name != DEFAULT)
+    names = [DEFAULT, *(name for name in reversed(METHODS.labels) if name != DEFAULT)]
     return {
         name: fit(conditions, method=name, normal=normal, progress=part(progress, index, len(names)))
         for index, name in enumerate(names)

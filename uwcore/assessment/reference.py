@@ -15,12 +15,13 @@ from uwcore.assessment.shape import Gaussians, band_edges, band_shape, expected_
 CHECKS = {
     "shape": Check("Shape of the spectrum", -0.15, 0.18),
     "lines": Check("New lines", 0.1, 0.3),
-    "speed": Check("Speed", 0.4, 0.3),
+    "speed": Check("Speed", 0.6, 0.22),
     "background": Check("Noise between the lines", 1.5, 0.7),
     "modulation": Check("Propeller rhythm", 0.2, 0.35, trust=0.2),
-    "knocks": Check("Knocks", 0.6, 0.4, trust=0.2),
+    "knocks": Check("Knocks", 0.6, 0.4, trust=0.4),
 }
 _REFERENCE_STRETCHES = 16
+_DRIFT = 0.005  # a change of speed that Doppler shift or a governor explains
 
 
 class Signature:
@@ -84,7 +85,7 @@ class Reference:
         values = {
             "shape": 0.5 * np.log(distance + 0.01),
             "lines": np.log1p(lines.alarm_db),
-            "speed": np.log1p(100 * max(abs(lines.speed - 1), abs(propeller_speed - 1))),
+            "speed": np.log1p(100 * max(abs(lines.speed - 1), abs(propeller_speed - 1), _DRIFT)),
             "background": lines.masking_db,
             "modulation": np.log1p(100 * modulation[1]),
             "knocks": np.log1p(max(knocks.max(), 0)),

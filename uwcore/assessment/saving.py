@@ -17,7 +17,7 @@ KIND = "noise-assessment"
 
 def to_file(model: Model, *others: Model) -> ModelFile:
     """The model, and any of other methods fitted to the same recordings, ready for `.to_bytes()`."""
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for each in model, *others:
         recordings = [(name, clips) for name, condition in each.clips.items() for clips in condition]
         for index, (_, clips) in enumerate(recordings):
@@ -74,6 +74,7 @@ def _rebuild(file: ModelFile, method: str) -> Model:
             float(entry["gain_db"]),
         )
         _require(start_s.ndim == 1 and len(start_s) > 0 and abs(gain_db) < 1e4)
+        _require(bool(np.isfinite(start_s).all()))
         _require(0.99 * MIN_DURATION_S <= clip_s <= 1.5 * CLIP_S and isinstance(entry["condition"], str))
         features = {}
         for name, like in samples.items():

@@ -35,7 +35,7 @@ def frames(samples: np.ndarray, length: int, hop: int) -> np.ndarray:
 
 def spread_frames(samples: np.ndarray, length: int, count: int) -> np.ndarray:
     """`count` frames, evenly spread from the first sample to the last."""
-    starts = np.linspace(0, samples.shape[-1] - length, count).round().astype(int)
+    starts = np.arange(count) * (samples.shape[-1] - length) // max(count - 1, 1)
     return frames(samples, length, 1)[..., starts, :]
 
 
@@ -56,13 +56,13 @@ def band_sums(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return np.maximum(whole + np.diff(below), 0)
 
 
-def background(level_db: np.ndarray, *, half_width: int = 25) -> np.ndarray:
+def background(level_db: np.ndarray) -> np.ndarray:
     """The level under the lines of a spectrum, by the two-pass split-window method.
 
     The first pass averages both sides of each bin, leaving a gap for the line itself. Bins well above
     that average are replaced by it, and the second pass averages again.
     """
-    wide, gap = 2 * half_width + 1, 5
+    wide, gap = 31, 5
 
     def either_side(values: np.ndarray) -> np.ndarray:
         sums = [width * ndimage.uniform_filter1d(values, width, mode="reflect") for width in (wide, gap)]

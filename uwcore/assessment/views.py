@@ -8,7 +8,7 @@ from scipy import ndimage
 from uwcore.assessment.clips import Sound, cut, find_sound, usable_top_hz
 from uwcore.assessment.envelope import Demon, demon, envelopes
 from uwcore.assessment.lines import LOWEST_HZ, find_lines
-from uwcore.assessment.spectra import background, band_sums, decibels, decidecade_edges, density, frames
+from uwcore.assessment.spectra import background, band_sums, decibels, decidecade_edges, density
 from uwcore.checks import positive, real_array
 from uwcore.progress import Progress, no_progress
 from uwcore.recording import Recording
@@ -77,9 +77,9 @@ def survey(
     )
     total, rows, loudness = np.zeros(length // 2 + 1), [], []
     for done, starts in enumerate(groups, 1):
-        power = sum(
-            density(sound.normalised(frames(sound.samples, length, 1)[s]), sound.rate_hz) for s in starts
-        )
+        power = np.zeros_like(total)
+        for start in starts:
+            power += density(sound.normalised(sound.samples[start : start + length]), sound.rate_hz)
         total += power
         rows.append(power[: _LOFAR_TOP_HZ + 1] / len(starts))
         loudness.append(power[200:].sum() / len(starts))

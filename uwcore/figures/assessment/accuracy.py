@@ -1,6 +1,7 @@
 """How well each method tells the conditions apart, and how it scored each clip."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -110,7 +111,7 @@ def accuracy_blocks(
     except InputError as reason:
         return [Note(str(reason)), *scores]
     leaky = accuracies(models, compute, same_setup=same_setup, shuffled=True)
-    columns = {
+    columns: dict[str, list[Any]] = {
         "Method": [METHODS[name].label for name in honest],
         "Right (%)": [100 * each.share for each in honest.values()],
         "Interval from (%)": [100 * each.interval[0] for each in honest.values()],

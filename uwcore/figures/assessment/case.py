@@ -11,6 +11,8 @@ from uwcore.figures.view import Compute
 from uwcore.models.store import ModelFile
 from uwcore.recording import Recording
 
+MODEL_FILE = "noise-model.safetensors"
+
 
 class Subject(Protocol):
     """A recording, where it starts in its file, and the expression that makes it again."""
@@ -77,11 +79,8 @@ class Uploaded:
         )
         return f"assessment.fit_all({{\n{rows}}}, normal={next(iter(self.conditions))!r})"
 
-    def subjects(self, compute: Compute, *, every: bool = False) -> list[Subject]:
+    def subjects(self, compute: Compute) -> list[Subject]:
         return list(self.files)
-
-
-MODEL_FILE = "noise-model.safetensors"
 
 
 @dataclass(frozen=True)

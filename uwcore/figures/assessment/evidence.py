@@ -58,7 +58,7 @@ def _novelty_bars(values: Mapping[str, float], colours: list[str], what: str) ->
 
 
 def _against_range(profile: Profile, mode: str = "lines") -> list[charts.Trace]:
-    edge = {"colour": _RANGE_FILL, "line": {"width": 1}, "hoverinfo": "skip"}
+    edge: dict[str, Any] = {"colour": _RANGE_FILL, "line": {"width": 1}, "hoverinfo": "skip"}
     width = {"width": 1} if mode == "lines" else {"width": 2}
     return [
         charts.line(profile.x, profile.low, name="", showlegend=False, **edge),

@@ -1,6 +1,7 @@
 """The whole view: a verdict where there is a model and a recording, and otherwise what can be said."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from uwcore import assessment
 from uwcore.assessment import METHODS, Batch, Model, Survey
@@ -63,29 +64,31 @@ def _verdict_view(
     ]
     lead = [leading_chart(verdict.evidence)] if verdict.evidence else []
     notes = [Note(note) for note in verdict.notes]
-    notes += [Note(problem, warning=True) for problem in batch.problems if problem][:3]
 
-    def every() -> list[Block]:
-        series = case.assess(models, case.source.subjects(compute, every=True), compute)
-        if isinstance(case.source, Simulated):
-            intro = (
-                "Eight simulated passes. The fault, if there is one, sets in at the fourth and grows. "
-                f"About {case.false_alarm:.1%} of healthy passes raise a false alarm."
-            )
-            return [Text(intro), trend_chart(series), batch_table(series)]
-        return [batch_table(series), novelty_chart(verdicts)] if many else [batch_table(series)]
+    def changes() -> list[Block]:
+        return [*evidence_blocks(verdict, subject.recording), *([novelty_chart(verdicts)] if many else [])]
 
     tabs = [
-        Tab("What changed", lambda: evidence_blocks(verdict, subject.recording)),
-        Tab("All recordings", every),
+        Tab("What changed", changes),
         Tab("Accuracy", lambda: accuracy_blocks(models, verdicts, compute, same_setup=case.same_setup)),
         Tab("Spectra", lambda: survey_blocks(_survey(case, subject, compute))),
         *_model_tabs(models, subject, compute),
     ]
+    if isinstance(case.source, Simulated):
+        tabs.insert(1, Tab("Trend", partial(_series, case, case.source, models, compute)))
+    blocks: list[Block] = [Row([*lead, novelty_chart(verdicts)])]
     if many:
-        tabs.insert(0, tabs.pop(1))
-    row = Row([*lead, trend_chart(batches) if many else novelty_chart(verdicts)])
-    return View(summary, numbers, [row, *notes], tabs, code.verdict_code(case, subject))
+        blocks = [Row([*lead, trend_chart(batches)]), batch_table(batches)]
+    return View(summary, numbers, [*blocks, *notes], tabs, code.verdict_code(case, subject))
+
+
+def _series(case: Case, source: Simulated, models: Mapping[str, Model], compute: Compute) -> list[Block]:
+    series = case.assess(models, source.subjects(compute, every=True), compute)
+    intro = (
+        "Eight simulated passes. The fault, if there is one, sets in at the fourth and grows. "
+        f"About {case.false_alarm:.1%} of healthy passes raise a false alarm."
+    )
+    return [Text(intro), trend_chart(series), batch_table(series)]
 
 
 def _shown(batch: Batch, chosen: str | None) -> int:
@@ -141,7 +144,7 @@ def _survey_view(case: Case, models: Mapping[str, Model], subject: Subject, comp
         Number("Shaft rate", shaft, "An estimate, from weaker rhythms at fractions of the blade rate."),
     ]
     tabs = [
-        Tab("Spectra", lambda: survey_blocks(survey, leading=True)),
+        Tab("LOFAR and levels", lambda: survey_blocks(survey, leading=True)),
         *_model_tabs(models, subject, compute),
     ]
     lead = Row([spectrum_chart(survey), demon_chart(survey)])

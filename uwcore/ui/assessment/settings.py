@@ -86,7 +86,7 @@ def _conditions(page: Page) -> dict[str, list[inputs.Input]]:
 def _example(page: Page, main: DeltaGenerator, expert: DeltaGenerator) -> Simulated:
     with main:
         st.subheader("Simulated ship", anchor=False)
-        faults: dict[str | None, str] = {None: "None", **FAULTS}
+        faults: dict[str | None, str] = dict([(None, "None"), *FAULTS.items()])
         fault = page.choice(
             "fault", "Fault", faults, "line", help="What is wrong on the pass being assessed."
         )
