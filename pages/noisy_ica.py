@@ -14,8 +14,8 @@ with Page(GUIDE, prefix="ica") as page:
     choices = choose(page)
     method, settings = choices.method, choices.settings
     if upload := choices.upload:
-        options = {"references": upload.references, "sources": upload.sources, "method": method}
-        options |= options_for(method, settings)
+        options = options_for(method, settings)
+        options |= {"references": upload.references, "sources": upload.sources, "method": method}
         analysis = page.compute(ica.analyse, [file.recording for file in upload.files], **options)
         view = recording_view(
             analysis,

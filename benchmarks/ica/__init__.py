@@ -1,5 +1,7 @@
 """Noisy ICA: the paper's experiments, the cases beyond it, and speed."""
 
+from functools import partial
+
 from benchmarks.harness import Benchmark
 from benchmarks.ica import beyond, paper, real, speed
 
@@ -15,5 +17,6 @@ BENCHMARKS: dict[str, Benchmark] = {
     "speed-qrrls": speed.qrrls,
     "speed-auxiva": speed.auxiva,
     "speed-methods": speed.methods,
-    "speed-long": speed.long_recording,
+    "speed-long": partial(speed.long_recording, joint=False),
+    "speed-long-joint": partial(speed.long_recording, joint=True),
 }

@@ -49,8 +49,9 @@ def with_reference() -> Table:
     ]
     return Table(
         "With a reference: ideal and realistic",
-        "Mean output SNR in dB over 20 simulated trials at -10 dB. A noisy reference has sensor noise 30 dB below "
-        "it, and reaches the sensors through 8 taps. QRRLS-ICA's best forgetting factor is picked with hindsight.",
+        "Mean output SNR in dB over 20 simulated trials at -10 dB. A noisy reference has sensor noise 30 "
+        "dB below it, and reaches the sensors through 8 taps. QRRLS-ICA's best forgetting factor is picked "
+        "with hindsight.",
         COLUMNS,
         [
             [name, *against_qrrls([ica.simulate(**case, seed=seed) for seed in range(20)]), target]
@@ -89,8 +90,8 @@ def without_reference() -> Table:
         )
     return Table(
         "No reference, independent noise",
-        "Median PI over 50 simulated trials, with the mean output SNR in dB in brackets. No matrix can remove "
-        "independent noise, and the one with the least cross-talk lets a little more of it through.",
+        "Median PI over 50 simulated trials, with the mean output SNR in dB in brackets. No matrix can "
+        "remove independent noise, and the one with the least cross-talk lets a little more of it through.",
         [
             "Sources",
             "Input SNR",

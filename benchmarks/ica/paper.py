@@ -22,7 +22,8 @@ def identifiability() -> Table:
     rows.append(["The paper's passes it at", "-20 dB (not reproduced)", "-5 dB", "never"])
     return Table(
         "The paper: FastICA's performance index in noise",
-        f"Mean (variance) of PI over {study['trials']} trials: three voices, a random matrix and Gaussian noise.",
+        f"Mean (variance) of PI over {study['trials']} trials: three voices, a random matrix and Gaussian "
+        "noise.",
         ["Input SNR", "Identical noise", "Independent noise", "No noise"],
         rows,
     )
@@ -49,10 +50,11 @@ def cancellers() -> Table:
     rows.append(["Target: correlated", "", "", "", "", "", "", "at least QRRLS-ICA"])
     return Table(
         "The paper: QRRLS-ICA against LMS-ICA",
-        f"Mean output SNR in dB over {study['trials']} trials of three voices in simulated fan noise, with the SNR "
-        "of the cleaned mixtures in brackets. Settings are the defaults, except that LMS and NLMS get the best "
-        "step for each row on the tuning voices, and Gaussian moments is given the true noise covariance. The "
-        "paper's failure of LMS under correlated noise, and its low SNR after cleaning, are not reproduced.",
+        f"Mean output SNR in dB over {study['trials']} trials of three voices in simulated fan noise, with "
+        "the SNR of the cleaned mixtures in brackets. Settings are the defaults, except that LMS and NLMS "
+        "get the best step for each row on the tuning voices, and Gaussian moments is given the true noise "
+        "covariance. The paper's failure of LMS under correlated noise, and its low SNR after cleaning, "
+        "are not reproduced.",
         ["Noise", "Input SNR", *(ica.METHODS[name].label for name in studies.TABLE_METHODS)],
         rows,
     )

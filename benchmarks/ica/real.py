@@ -127,8 +127,9 @@ def room() -> Table:
     ratios = {name: sir_db(each, sources) for name, each in outputs.items()}
     return Table(
         "A real room",
-        "Signal-to-interference ratio in dB on SiSEC 2011's two talkers and two microphones. The target is to be "
-        "within 0.5 dB of pyroomacoustics. This recording was among the twelve used to choose AuxIVA's settings.",
+        "Signal-to-interference ratio in dB on SiSEC 2011's two talkers and two microphones. The target is "
+        "to be within 0.5 dB of pyroomacoustics. This recording was among those used to choose "
+        "AuxIVA's settings.",
         ["Output", "Talker 1", "Talker 2", "Mean"],
         [[name, *(f"{value:.1f}" for value in (*each, each.mean()))] for name, each in ratios.items()],
     )
@@ -152,8 +153,9 @@ def heartbeat() -> Table:
         )
     return Table(
         "A foetal heartbeat",
-        "Eight electrodes on a pregnant woman. Listed are the numbers of beats in those signals whose peaks are "
-        "evenly spaced to within 10%. The slower rhythm is the mother's, and the faster one the foetus's.",
+        "Eight electrodes on a pregnant woman. Listed are the numbers of beats in those signals whose "
+        "peaks are evenly spaced to within 10%. The slower rhythm is the mother's, and the faster one the "
+        "foetus's.",
         ["Signals", "Beats in each regular one"],
         [
             [name, ", ".join(str(n) for n, scatter in map(beats, each) if scatter < 0.1)]

@@ -115,18 +115,23 @@ def methods() -> Table:
     )
 
 
-def long_recording() -> Table:
+def long_recording(joint: bool) -> Table:
+    """The joint canceller takes far longer than the rest, so it has a run of its own."""
     scene = ica.simulate("underwater", duration_s=60)
     assert scene.reference is not None
     recording = np.tile(np.vstack([scene.mixtures, scene.reference]).astype(np.float32), 60)
     cases: dict[str, dict] = {
         "Default, 3 channels and a reference": {"mixtures": recording[:3], "reference": recording[3]},
-        "QRRLS-ICA, the same": {"mixtures": recording[:3], "reference": recording[3], "method": "qrrls-ica"},
+        "QRRLS-ICA, 3 channels and a reference": {
+            "mixtures": recording[:3],
+            "reference": recording[3],
+            "method": "qrrls-ica",
+        },
         "Default, 4 channels": {"mixtures": recording},
         "AuxIVA, 4 channels": {"mixtures": recording, "method": "auxiva"},
     }
     rows = []
-    for name, arguments in cases.items():
+    for name, arguments in [*cases.items()][slice(1) if joint else slice(1, None)]:
         reports: list[float] = []
         started = time.perf_counter()
         peak = peak_megabytes(partial(ica.separate, **arguments, rate_hz=48_000, progress=reports.append))
@@ -139,8 +144,9 @@ def long_recording() -> Table:
             ]
         )
     return Table(
-        "Ten minutes of four channels at 48 kHz",
-        "Simulated, in float32. Memory counts the input, and its target is 2,000 MB. Tracing it slows the run a little.",
+        "Ten minutes of four channels at 48 kHz: " + ("the joint method" if joint else "other methods"),
+        "Simulated, in float32. Memory counts the input, and its target is 2,000 MB. Tracing it slows the "
+        "run a little.",
         ["Method", "Time", "Peak memory", "Progress reports"],
         rows,
     )

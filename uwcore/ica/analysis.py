@@ -134,13 +134,13 @@ def _join(recordings: Sequence[Recording]) -> tuple[list[np.ndarray], float, lis
     ]
     if any(each.rate_hz != rate_hz for each in recordings):
         notes.append(
-            f"The files differ in sample rate, so all were brought to {rate_hz:,g} Hz. Separating works only if "
-            "they were recorded on one clock."
+            f"The files differ in sample rate, so all were brought to {rate_hz:,g} Hz. Separating works "
+            "only if they were recorded on one clock."
         )
     lengths = [len(channel) for channel in channels]
     if max(lengths) > min(lengths) + 1:
         notes.append(
-            f"The files differ in length, so all were cut to {min(lengths) / rate_hz:,.4g} s. They must start at "
-            "the same moment."
+            f"The files differ in length, so all were cut to {min(lengths) / rate_hz:,.4g} s. They must "
+            "start at the same moment."
         )
     return [channel[: min(lengths)] for channel in channels], rate_hz, notes

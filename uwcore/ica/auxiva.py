@@ -110,20 +110,36 @@ def _steer(w: np.ndarray, packed: np.ndarray) -> float:
 def _align(w: np.ndarray, powers: np.ndarray) -> None:
     """Swap outputs at the frequencies where their shares of the power follow another source's.
 
-    Shares are compared with the average over all frequencies, then more and more with the nearby ones.
+    First each band is matched to those below it, which mends a swap of everything above some frequency.
+    Then each bin is matched to the average of all, and more and more to those nearby.
     """
     bins, count, _ = powers.shape
     shares = powers / (powers.sum(axis=1, keepdims=True) + 1e-30)
-    shares -= shares.mean(axis=2, keepdims=True)
-    shares /= np.sqrt(np.vecdot(shares, shares))[:, :, None] + 1e-30
+    shares = _unit(shares - shares.mean(axis=2, keepdims=True))
+
+    def reorder(fit: np.ndarray, owner: np.ndarray) -> None:
+        """`fit[n, a, b]` says how well output a suits place b, in the bins whose `owner` is n."""
+        for a, b in combinations(range(count), 2):
+            better = fit[:, a, b] + fit[:, b, a] > fit[:, a, a] + fit[:, b, b]
+            if better.any():
+                swap = np.flatnonzero(better[owner])
+                for array, rows in (shares, swap), (w.transpose(2, 0, 1), swap), (fit, better):
+                    array[rows, a], array[rows, b] = array[rows, b], array[rows, a]
+
+    band = np.arange(bins) * 32 // bins
+    below = np.zeros_like(shares[0])
+    for index in range(32):
+        inside = band == index
+        fit = shares[inside].sum(axis=0) @ _unit(below).T
+        reorder(np.stack([np.zeros_like(fit), fit]), inside.astype(int))
+        below = 0.8 * below + shares[inside].sum(axis=0)
     centres = np.linspace(0, bins, 17)
     distance = np.abs(np.arange(bins) - centres[:, None]) / (bins / 16)
-    for nearby in (0, 0, 0, 20, 20, 20):
+    for nearby in (0, 0, 20, 20):
         blend = (1 + nearby * np.maximum(0, 1 - distance / 1.5)).astype(np.float32)
-        patterns = (blend @ shares.reshape(bins, -1)).reshape(len(centres), count, -1)
-        patterns /= np.linalg.norm(patterns, axis=2, keepdims=True) + 1e-30
-        fit = shares @ patterns[distance.argmin(axis=0)].mT
-        for a, b in combinations(range(count), 2):
-            swap = np.flatnonzero(fit[:, a, b] + fit[:, b, a] > fit[:, a, a] + fit[:, b, b])
-            for array in (shares, fit, w.transpose(2, 0, 1)):
-                array[swap, a], array[swap, b] = array[swap, b], array[swap, a]
+        patterns = _unit((blend @ shares.reshape(bins, -1)).reshape(len(centres), count, -1))
+        reorder(shares @ patterns[distance.argmin(axis=0)].mT, np.arange(bins))
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-30)

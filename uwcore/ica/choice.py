@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from uwcore.ica.fastica import Fit, expected_leakage, fastica
+from uwcore.ica.fastica import Fit, contrasts, expected_leakage, fastica
 from uwcore.ica.stft import stft
 from uwcore.ica.time_frequency import PatchFit, output_noise, time_frequency
 
@@ -13,33 +13,38 @@ DELAYED = 0.012
 """Above this share of out-of-phase sound, the mixing is taken to have delays."""
 
 
-def has_delays(z: np.ndarray, rate_hz: float, cancelled: bool) -> tuple[bool, str]:
-    """Whether white channels `z` need unmixing frequency by frequency, and a sentence that says why."""
+def choose_method(z: np.ndarray, rate_hz: float, *, cancelled: bool) -> tuple[str, str]:
+    """The method for white channels `z`, and why, in plain words."""
+    matrix = "joint" if cancelled else "time-frequency"
+    start = "There is a reference, so its noise is cancelled." if cancelled else "There is no reference."
+    if len(z) == 1:
+        return matrix, f"{start} One source needs no unmixing."
     if rate_hz < 2_000:
-        return False, "At so low a sample rate, delays between the sensors are taken to be negligible."
+        return matrix, f"{start} At so low a sample rate, delays between sensors are taken to be negligible."
     if z.shape[1] < 2_500 * len(z):
-        return False, "The recording is too short to learn delays and echoes from."
+        return matrix, f"{start} The recording is too short to learn delays and echoes from."
     overall, changing = out_of_phase(z)
     if changing is None:  # steady sources cannot be told from what cancelling has left behind
         changing = 0.0 if cancelled else overall / 4
     if min(overall, changing) > DELAYED:
-        return True, "The channels differ by delays or echoes, so each frequency is unmixed on its own."
-    return False, "The sources show no delays between the channels, so one matrix unmixes them."
+        return "auxiva", f"{start} The channels differ by delays or echoes, so each frequency is unmixed."
+    return matrix, f"{start} The sources show no delays between the channels, so one matrix unmixes them."
 
 
 def best_matrix(z: np.ndarray) -> Fit:
-    """The time-frequency fit, unless FastICA is expected to leak far less.
+    """The time-frequency fit, unless there is good evidence that FastICA's is better.
 
-    FastICA must be well ahead, since its own estimate leaves out the bias from noise. Correlation between
-    the time-frequency outputs that noise does not explain counts as leakage.
+    FastICA may be expected to leak far less; it must be well ahead, as its estimate leaves out the bias from
+    noise. Or it may find outputs much further from Gaussian, as when two tones fall in one patch.
     """
-    fit = time_frequency(z)
-    unexplained = np.abs(fit.unmixing @ fit.unmixing.T - output_noise(z, fit.unmixing))
-    leakage = fit.leakage + np.sum(np.maximum(unexplained - 0.1, 0) ** 2) / 2
-    if leakage < 10 / z.shape[1]:
+    fit, rival = time_frequency(z), fastica(z)
+    if not rival.converged:
         return fit
-    rival = fastica(z)
-    return rival if rival.converged and 5 * expected_leakage(rival.unmixing @ z) < leakage else fit
+    y = rival.unmixing @ z
+    leakage = expected_leakage(y)
+    quietest = np.linalg.pinv(fit.unmixing).T @ z  # the same sources, with the least noise
+    sharper = leakage < 0.005 and contrasts(y).sum() > 1.15 * contrasts(quietest).sum()
+    return rival if sharper or 5 * leakage < fit.leakage else fit
 
 
 def least_noise(z: np.ndarray) -> Fit:
@@ -59,14 +64,14 @@ def least_noise(z: np.ndarray) -> Fit:
 
 
 def out_of_phase(z: np.ndarray) -> tuple[float, float | None]:
-    """The share of the channels' cross-spectra that is out of phase: of all sound, and of what comes and goes.
+    """The out-of-phase share of the cross-spectra: of all sound, and of what comes and goes.
 
     A matrix cannot shift phases, so under instantaneous mixing the cross-spectra are real, but for chance.
     Chance does not repeat, so only products between different parts of the recording are counted. The second
     share is blind to steady noise, which may well have taken another path. It is None if all is steady.
     """
     spectra = np.ascontiguousarray(stft(z, 256).transpose(2, 0, 1)[1:-1])
-    power = np.vecdot(spectra, spectra, axis=1).real
+    power = np.sum(np.abs(spectra) ** 2, axis=1)
     level = power.mean(axis=1, keepdims=True) + 1e-6 * power.mean()
     # Loud bands count for more, but not so much that one coincidence of tones decides.
     spectra /= level[:, None] ** 0.375

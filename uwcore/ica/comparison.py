@@ -1,6 +1,7 @@
 """Every method on one simulated scene, scored against the truth."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def run(scene: Scene, method: str | None, settings: Settings) -> Separation:
     )
 
 
-def options_for(method: str | None, settings: Settings) -> dict:
+def options_for(method: str | None, settings: Settings) -> dict[str, Any]:
     """The settings that a method reads. The joint canceller is left to find its own."""
     canceller = METHODS[method].function.canceller if method else None
     if canceller == "qrrls":

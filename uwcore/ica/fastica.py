@@ -39,11 +39,17 @@ def fastica(z: np.ndarray, noise: np.ndarray | float = 0.0) -> Fit:
     return Fit(w, change < TOLERANCE, change)
 
 
+def contrasts(y: np.ndarray) -> np.ndarray:
+    """How far from Gaussian each row of `y` is: |E{y g(y)} - E{g'(y)}| at unit variance."""
+    y = y / y.std(axis=1, keepdims=True)
+    g = np.tanh(y)
+    return np.abs(np.mean(y * g + g * g, axis=1) - 1)
+
+
 def expected_leakage(y: np.ndarray) -> float:
     """The power that FastICA is expected to leak between its outputs `y`, from its asymptotic variance."""
-    g = np.tanh(y)
-    moment, power = np.mean(y * g, axis=1), np.mean(g * g, axis=1)
-    spread, contrast = power - moment**2, np.abs(moment - 1 + power)
+    g, contrast = np.tanh(y), contrasts(y) + 1e-12
+    spread = np.mean(g * g, axis=1) - np.mean(y * g, axis=1) ** 2
     leakage = (spread[:, None] + spread + contrast**2) / (contrast[:, None] + contrast) ** 2
     return float(leakage.sum() - leakage.trace()) / y.shape[1]
 

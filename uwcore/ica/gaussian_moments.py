@@ -17,11 +17,21 @@ def gaussian_moments(z: np.ndarray, noise: np.ndarray | None) -> Fit:
     noise it is erratic.
     """
     if noise is None:
-        noise = noise_floor(patch_covariances(z))[0][0, 0]
-        if np.linalg.eigvalsh(noise)[0] > 0.97:  # nothing stands above the floor, so it is not the noise
-            noise = np.zeros_like(noise)
+        noise = _estimated_noise(z)
     powers, axes = np.linalg.eigh(noise)
     powers = np.clip(powers, 0, 0.99)
     q = (axes / np.sqrt(1 - powers)).T
     fit = fastica(q @ z, np.diag(powers / (1 - powers)))
     return replace(fit, unmixing=fit.unmixing @ q)
+
+
+def _estimated_noise(z: np.ndarray) -> np.ndarray:
+    """The floor of the spectrogram, or zero if that floor must belong to steady sources.
+
+    Gaussian noise dilutes kurtosis. If undoing that gives an impossible or absurd value, it is not noise.
+    """
+    floor, w = noise_floor(patch_covariances(z))[0][0, 0], fastica(z).unmixing
+    source_share = np.maximum(1 - np.vecdot(w @ floor, w), 0.01)
+    kurtosis = np.mean(np.square(np.square(w @ z)), axis=1) - 3
+    undiluted = np.where(np.abs(kurtosis) > 0.2, kurtosis / source_share**2, 0)
+    return floor * bool(np.all((undiluted > -2.5) & (undiluted < 60)))

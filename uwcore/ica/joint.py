@@ -7,14 +7,12 @@ variance that changes from block to block, and fit the noise's path to each sour
 It finds the path's delay, length and rate of drift by itself.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from scipy import linalg
 
 from uwcore.ica.lags import first_lags, widen
 from uwcore.ica.patches import diagonalise, patch_covariances
-from uwcore.ica.path import BLOCK, MARGIN, Problem, fit_path
+from uwcore.ica.path import BLOCK, MARGIN, Path, Problem, fit_path
 from uwcore.ica.settings import Settings
 from uwcore.ica.signals import chunks, covariance, excerpt, means, transform, whiten, window
 from uwcore.progress import Progress
@@ -46,25 +44,22 @@ def _noise(z: np.ndarray, u: np.ndarray, taps: int | None) -> np.ndarray:
     count, samples = z.shape
     padded = -(-samples // BLOCK) * BLOCK
     lags, noise, w, cost = range(taps or 0), np.zeros_like(z), np.eye(count), np.inf
+    settled = True
     for turn in range(MAX_TURNS):
         offset = means(z - noise)
         cleaned = z - noise - offset
         if turn:  # at first the noise hides the sources
             w = _separate(cleaned, w)
         whitenings, residuals = zip(*(_model(y, u) for y in window(w @ cleaned, 0, padded)), strict=True)
-        before, previous = cost, lags
-        cost = (
-            -np.mean([np.log(each.weights[1:-1]) for each in residuals]) - 2 * np.linalg.slogdet(w)[1] / count
-        )
-        if not taps:
-            lags = widen(lags, list(residuals)) if turn else first_lags(list(residuals))
-        if turn > 1 and lags == previous and cost > before - 0.05:
+        precision = np.mean([np.log(each.weights[1:-1]) for each in residuals])
+        before, cost = cost, -precision - 2 * np.linalg.slogdet(w)[1] / count  # minus the log-likelihood
+        if turn > 1 and settled and cost > before - 0.05:
             break
+        if not taps:
+            wider = widen(lags, list(residuals)) if turn else first_lags(list(residuals))
+            lags, settled = wider, wider == lags
         targets = window(w @ (z - offset), 0, padded)
-        paths = [
-            fit_path(replace(residual, target=_filter(whitening, y)), lags)
-            for y, whitening, residual in zip(targets, whitenings, residuals, strict=True)
-        ]
+        paths = [_fit(*each, lags) for each in zip(targets, whitenings, residuals, strict=True)]
         noise = np.linalg.inv(w) @ [path.apply(u, padded)[:samples] for path in paths]
     return noise - means(noise)
 
@@ -74,6 +69,16 @@ def _separate(cleaned: np.ndarray, w: np.ndarray) -> np.ndarray:
     powers, axes = np.linalg.eigh(covariance(w @ cleaned))
     w = axes / np.sqrt(np.maximum(powers, 1e-10 * powers[-1] + 1e-14)) @ axes.T @ w
     return diagonalise(patch_covariances(w @ excerpt(cleaned, 2**15)), 10) @ w
+
+
+def _fit(y: np.ndarray, whitening: np.ndarray, residual: Problem, lags: range) -> Path:
+    """Generalised least squares: fit the path to the noisy source `y`, whitened and weighted as modelled.
+
+    The first block counts a little. A tone leaves most taps free, and they would burst out at the start.
+    """
+    weights = residual.weights.copy()
+    weights[0] = 1 / (y.var() * whitening @ whitening + 1e-20)
+    return fit_path(Problem(_filter(whitening, y), residual.reference, weights), lags)
 
 
 def _model(source: np.ndarray, u: np.ndarray) -> tuple[np.ndarray, Problem]:

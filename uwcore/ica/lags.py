@@ -26,7 +26,7 @@ def widen(lags: range, problems: list[Problem]) -> range:
     room = most - len(lags)
     if room < 2:
         return lags
-    before, after = 16 + len(lags) // 4, 48 + 2 * len(lags)
+    before, after = 16 + len(lags) // 4, 48 + min(2 * len(lags), 128 + len(lags) // 2)
     peak = _strongest_delay(problems, stand_out=True)
     if lags.stop - most < peak < lags.start + most:  # a lone echo, perhaps far from the rest
         before, after = max(before, lags.start - peak + TAPS), max(after, peak - lags.stop + TAPS)

@@ -41,7 +41,7 @@ def match(outputs: np.ndarray, sources: np.ndarray) -> np.ndarray:
     from scipy.sparse import csr_array  # scipy.optimize would take far longer to load
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    return min_weight_full_bipartite_matching(csr_array(2 - _correlations(sources, outputs) ** 2))[1]
+    return min_weight_full_bipartite_matching(csr_array(2 - correlations(sources, outputs) ** 2))[1]
 
 
 def output_snr_db(outputs: ArrayLike, sources: ArrayLike) -> np.ndarray:
@@ -49,7 +49,7 @@ def output_snr_db(outputs: ArrayLike, sources: ArrayLike) -> np.ndarray:
     outputs, sources = (np.atleast_2d(real_array(each, "signals")) for each in (outputs, sources))
     if len(outputs) < len(sources) or outputs.shape[1] != sources.shape[1]:
         raise InputError("Give at least as many outputs as sources, all of the same length.")
-    fitted = np.diag(_correlations(outputs[match(outputs, sources)], sources)) ** 2
+    fitted = np.diag(correlations(outputs[match(outputs, sources)], sources)) ** 2
     return decibels(fitted, np.maximum(1 - fitted, 0))
 
 
@@ -60,11 +60,11 @@ def dependence(signals: np.ndarray) -> float:
     would not do, since whitening removes it without separating anything.
     """
     magnitudes = np.abs(excerpt(signals))
-    pairs = _correlations(magnitudes, magnitudes)[np.triu_indices(len(signals), 1)]
+    pairs = correlations(magnitudes, magnitudes)[np.triu_indices(len(signals), 1)]
     return float(np.abs(pairs).mean()) if pairs.size else 0.0
 
 
-def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     a, b = (each - each.mean(axis=1, keepdims=True, dtype=np.float64) for each in (first, second))
     norms = np.sqrt(np.outer(np.vecdot(a, a), np.vecdot(b, b)))
     return np.vecdot(a[:, None], b) / np.maximum(norms, np.finfo(float).tiny)

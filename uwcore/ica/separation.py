@@ -1,6 +1,7 @@
 """Separating the sources in a recording: cancel the noise if there is a reference, then unmix."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +10,12 @@ from uwcore.checks import positive, real_array
 from uwcore.errors import InputError
 from uwcore.ica.auxiva import MAX_SOURCES, auxiva
 from uwcore.ica.cancellation import cancel_noise
-from uwcore.ica.choice import best_matrix, has_delays
+from uwcore.ica.channels import usable_channels
+from uwcore.ica.choice import best_matrix, choose_method
 from uwcore.ica.fastica import Fit
 from uwcore.ica.methods import METHODS
 from uwcore.ica.settings import FORGETTING, STEP
-from uwcore.ica.signals import as_channels, chunks, covariance, excerpt, transform, whiten
+from uwcore.ica.signals import as_channels, chunks, covariance, transform
 from uwcore.ica.time_frequency import PatchFit
 from uwcore.progress import Progress, no_progress, part
 
@@ -66,82 +68,41 @@ def separate(
     if method is not None and steps.needs_reference and reference is None:
         raise InputError(f"{METHODS[method].label} needs a noise reference. Give one, or use another method.")
 
-    cleaned = None
+    cleaned, notes = None, []
     if reference is not None and steps.canceller:
-        cleaned = cancel_noise(
-            x,
-            reference,
-            method=steps.canceller,
-            taps=taps,
-            forgetting=forgetting,
-            step=step,
-            progress=part(progress, 0, 2),
-        )
-        progress = part(progress, 1, 2)
-    heard = x if cleaned is None else cleaned
-    moments = covariance(heard)
-    kept, notes = _usable_channels(x, moments)
-    count = sources or len(kept)
-    if len(kept) < (2 if cleaned is None else 1):
-        raise InputError(
-            " ".join([*notes, "Separating needs two different channels, or one and a reference."])
-        )
-    if count > len(kept):
-        advice = f"Each source needs a channel of its own: ask for at most {len(kept)}, not {count}."
-        raise InputError(" ".join([*notes, advice]))
-    if method is not None and reference is not None and cleaned is None:
+        cancel = partial(cancel_noise, method=steps.canceller, taps=taps, forgetting=forgetting, step=step)
+        cleaned, progress = cancel(x, reference, progress=part(progress, 0, 2)), part(progress, 1, 2)
+    elif reference is not None and method is not None:
         notes.append(f"{METHODS[method].label} does not use the reference.")
+    channels = usable_channels(x, cleaned, reference, sources)
+    notes += channels.notes
 
-    # The matrix is learnt from a bounded excerpt, so its cost does not grow with the recording.
-    q = np.zeros((count, len(x)))
-    q[:, kept] = whiten(moments[np.ix_(kept, kept)])[:count]
     reason = ""
-    if method != "auxiva":
-        z = q @ excerpt(heard, int(np.clip(2**22 // count**2, 2**14, 2**18)))
-        if z.shape[1] < x.shape[1]:
-            again = whiten(covariance(z) + 1e-6 * np.eye(count))
-            q, z = again @ q, again @ z
     if method is None:
-        method, reason = _choose(z, rate_hz, cleaned is not None)
-
+        method, reason = choose_method(channels.white[1], rate_hz, cancelled=cleaned is not None)
     if method == "auxiva":
-        if count > MAX_SOURCES:
-            count = MAX_SOURCES
+        if channels.count > MAX_SOURCES:
             notes.append(f"AuxIVA separates at most {MAX_SOURCES} sources.")
-        outputs, fit = auxiva(heard if len(kept) == len(x) else heard[kept], count, rate_hz, progress)
+        outputs, fit = auxiva(channels.kept_signal(), min(channels.count, MAX_SOURCES), rate_hz, progress)
         unmixing, levels = None, _standardise(outputs)
     else:
-        if count == 1:
-            fit = Fit(np.eye(1), True, 0.0)
-        elif reason and cleaned is None:
+        (q, z), fit = channels.white, Fit(np.eye(1), True, 0.0)
+        if len(z) > 1 and reason and cleaned is None:
             fit = best_matrix(z)
-        else:
-            assert steps.unmix is not None
+        elif len(z) > 1 and steps.unmix:
             fit = steps.unmix(z, None if noise is None else q @ noise @ q.T)
-        if reason and count > 1 and not isinstance(fit, PatchFit):
+        if len(z) > 1 and reason and not isinstance(fit, PatchFit):
             method = "fastica" if cleaned is None else method
-            reason += (
-                " The sources differ more in their distributions than in their spectra, which suits FastICA."
-            )
-        unmixing, levels = _arrange(fit.unmixing @ q, moments)
-        outputs = transform(unmixing, heard)
+            reason += " The sources differ more in distribution than in spectrum, so FastICA unmixes them."
+        unmixing, levels = _arrange(fit.unmixing @ q, channels.moments)
+        outputs = transform(unmixing, channels.signal)
     if not fit.converged:
         notes.append(
-            f"{METHODS[method].label} did not converge (its last step was {fit.change:.2g}), so the outputs may "
-            "still be mixed. The noise may be too strong, or the sources fewer than asked for."
+            f"{METHODS[method].label} did not converge (its last step was {fit.change:.2g}), so the outputs "
+            "may still be mixed. The noise may be too strong, or the sources fewer than asked for."
         )
     progress(1.0)
     return Separation(outputs, levels, unmixing, cleaned, method, reason, fit.converged, tuple(notes))
-
-
-def _choose(z: np.ndarray, rate_hz: float, cancelled: bool) -> tuple[str, str]:
-    reference = (
-        "There is a reference, so its noise is cancelled." if cancelled else "There is no noise reference."
-    )
-    delayed, why = (
-        has_delays(z, rate_hz, cancelled) if len(z) > 1 else (False, "One source needs no unmixing.")
-    )
-    return "auxiva" if delayed else "joint" if cancelled else "time-frequency", f"{reference} {why}"
 
 
 def _checked_covariance(values: ArrayLike | None, channels: int) -> np.ndarray | None:
@@ -153,27 +114,8 @@ def _checked_covariance(values: ArrayLike | None, channels: int) -> np.ndarray |
     return noise
 
 
-def _usable_channels(x: np.ndarray, moments: np.ndarray) -> tuple[list[int], list[str]]:
-    """The channels that add something to those before them, given their covariance after cancelling."""
-    kept: list[int] = []
-    notes = []
-    for index, swing in enumerate(np.ptp(x, axis=1).astype(float)):
-        trial = [*kept, index]
-        if swing == 0:
-            problem = "is silent"
-        elif moments[index, index] < 1e-12 * swing**2:
-            problem = "holds nothing but the reference"
-        elif len(whiten(moments[np.ix_(trial, trial)])) < len(trial):
-            problem = "only repeats what other channels hold"
-        else:
-            kept = trial
-            continue
-        notes.append(f"Mixture {index + 1} {problem}, and is left out.")
-    return kept, notes
-
-
 def _arrange(w: np.ndarray, moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Give the outputs unit variance, and the sign and level they have on the channel that hears them best."""
+    """Give each output unit variance. Its sign and level are those on the channel that hears it best."""
     w = w / np.sqrt(np.vecdot(w @ moments, w))[:, None]
     heard = w @ moments
     shares = heard**2 / (np.diag(moments) + np.finfo(float).tiny)

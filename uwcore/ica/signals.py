@@ -15,13 +15,13 @@ CHUNK = 2**16
 """Long recordings are worked through in pieces of about this many samples, to bound the memory."""
 
 
-def as_channels(values: ArrayLike, what: str) -> np.ndarray:
+def as_channels(values: ArrayLike, what: str, shortest: int = MIN_SAMPLES) -> np.ndarray:
     """Check a signal and give it the shape (channels, samples)."""
     signal = np.atleast_2d(real_array(values, what))
     channels, samples = signal.shape
-    if samples < MIN_SAMPLES or channels > MAX_CHANNELS:
+    if samples < shortest or channels > MAX_CHANNELS:
         raise InputError(
-            f"The {what} must have at most {MAX_CHANNELS} channels, one per row, of at least {MIN_SAMPLES} "
+            f"The {what} must have at most {MAX_CHANNELS} channels, one per row, of at least {shortest} "
             f"samples, not {channels:,} of {samples:,}."
         )
     return signal
@@ -29,7 +29,7 @@ def as_channels(values: ArrayLike, what: str) -> np.ndarray:
 
 def as_reference(values: ArrayLike, mixtures: np.ndarray) -> np.ndarray:
     """Check a noise reference against its mixtures, and leave out its silent channels."""
-    reference = as_channels(values, "reference")
+    reference = as_channels(values, "reference", 1)
     if reference.shape[1] != mixtures.shape[1]:
         raise InputError(
             f"The reference has {reference.shape[1]:,} samples and the mixtures have {mixtures.shape[1]:,}. "

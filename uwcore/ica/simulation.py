@@ -1,15 +1,14 @@
 """Simulated scenes, x = A s + n, in which the truth is known."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from scipy import fft
 
+from uwcore.checks import positive
 from uwcore.errors import InputError
 from uwcore.ica.sources import RATE_HZ, fan, ship, sonar, standardise, voices
 
-Noise = Literal["identical", "correlated", "independent", "none"]
 NOISES = ("identical", "correlated", "independent", "none")
 EXAMPLES = ("voices", "underwater")
 
@@ -58,8 +57,11 @@ def simulate(
     """
     if example not in EXAMPLES or noise not in NOISES:
         raise InputError(f"The examples are {', '.join(EXAMPLES)}; the noises are {', '.join(NOISES)}.")
-    if not (0.5 <= duration_s <= 600 and path_taps >= 1 and echo_s >= 0 and (drift_s is None or drift_s > 0)):
-        raise InputError("A scene needs 0.5 to 600 s, at least one path tap, and no negative times.")
+    if not (0.5 <= duration_s <= 600 and 0 <= echo_s <= 2 and 1 <= path_taps <= 10_000):
+        raise InputError("A scene lasts 0.5 to 600 s, with up to 2 s of echoes and 1 to 10,000 path taps.")
+    if not (abs(snr_db) <= 200 and abs(reference_snr_db or 0) <= 200 and seed >= 0):
+        raise InputError("SNRs must be within 200 dB of zero, and the seed must not be negative.")
+    drift_s = None if drift_s is None else positive(drift_s, "drift time")
     rng, samples = np.random.default_rng(seed), round(duration_s * RATE_HZ)
     if example == "voices":
         names = ("Woman, English", "Woman, French", "Man, Italian")
@@ -108,6 +110,7 @@ def _convolve(signal: np.ndarray, filters: np.ndarray) -> np.ndarray:
 
 
 def through_path(hum: np.ndarray, taps: int, drift_s: float | None, rng: np.random.Generator) -> np.ndarray:
+    """The noise at three sensors, each behind a random filter that swings slowly about its mean."""
     filters = rng.standard_normal((3, 3, taps)) * np.exp(-3 * np.arange(taps) / taps)
     filters[0, :, 0] = 1
     fixed, *swings = _convolve(hum, filters / np.linalg.norm(filters, axis=2, keepdims=True))

@@ -60,17 +60,21 @@ def time_frequency(z: np.ndarray) -> PatchFit:
 
 
 def _best_tiling(z: np.ndarray) -> tuple[Tiling, np.ndarray, PatchFit]:
-    """The tiling that suits the loudest source may not tell the others apart. If it leaks, try the rest."""
-    best = None
-    for tiling, tiles in tilings(z):
+    """The tiling that suits a pulsed source may blur the lines of others. If it leaks, try longer frames."""
+
+    def attempt(tiling: Tiling, tiles: np.ndarray) -> tuple[Tiling, np.ndarray, PatchFit]:
         patches = covariances(tiles)
-        fit = _regress(patches, diagonalise(patches), EVERYWHERE)
-        # A large leakage is itself poorly estimated, and is no reason to leave the first choice.
-        if best is None or (fit.converged and fit.leakage < min(best[2].leakage / 2, 0.008)):
-            best = tiling, patches, fit
-        if best[2].leakage < 10 * NEGLIGIBLE:
-            break
-    assert best is not None
+        return tiling, patches, _regress(patches, diagonalise(patches), EVERYWHERE)
+
+    first, *others = tilings(z)
+    best = attempt(*first)
+    for tiling, tiles in others:
+        leakage = best[2].leakage
+        if leakage > 10 * NEGLIGIBLE and tiling[0] > first[0][0]:
+            rival = attempt(tiling, tiles)
+            # A large leakage is itself poorly estimated, and is no reason to change.
+            if rival[2].converged and rival[2].leakage < min(leakage / 2, 0.008):
+                best = rival
     return best
 
 
@@ -158,7 +162,7 @@ def _sharpen(patches: np.ndarray, w: np.ndarray, axis: tuple[int, ...]) -> np.nd
         b = np.linalg.solve(a * d @ a.T + s, a)
         heard, wiener = c @ b, b * d
         source_moments = wiener.mT @ (heard * d) + d.mT * (np.eye(len(a)) - a.T @ wiener)
-        growth = np.vecdot(b, heard, axis=1) / np.sum(b * a, axis=1)
+        growth = np.sum(b * heard, axis=1) / np.sum(b * a, axis=1)
         a = np.sum(heard * d, axis=0) @ np.linalg.pinv(source_moments.sum(axis=0))
         d = np.maximum(d * growth[:, None], FLOOR)
     w = np.linalg.pinv(a)

@@ -26,7 +26,7 @@ def scene_script(
         "for each in result, rival:",
         '    print(each.method, f"{ica.output_snr_db(each.sources, scene.images).mean():.1f} dB")',
     ]
-    if comparison.noise_free.p is not None and comparison.result.unmixing is not None:
+    if comparison.scene.mixing is not None and comparison.result.unmixing is not None:
         lines.append('    print(f"PI {ica.performance_index(each.unmixing @ scene.mixing):.2f}")')
     return "\n".join(lines)
 

@@ -79,6 +79,8 @@ def _summary(analysis: Analysis) -> str:
         return done
     if not analysis.converged:
         return f"{done} It did not settle, so they may still be mixed."
+    if analysis.dependence_before < 0.05:
+        return f"{done} The channels had little in common to begin with, so there was little to unmix."
     if analysis.dependence_after < 0.6 * analysis.dependence_before:
         return f"{done} They have much less in common than the channels had; listen to judge them."
     return f"{done} They have nearly as much in common as the channels had, so they may still be mixed."
@@ -93,7 +95,7 @@ def _others(analysis: Analysis, results: dict[str, Measures | str]) -> list[Bloc
         charts.method_bars(METHODS, after, x="Dependence (0 to 1)", decimals=2),
         f"Shorter is better. Each method was run on the first {seconds:.3g} s. {_DEPENDENCE}",
     )
-    columns = {
+    columns: dict[str, list] = {
         "Method": [METHODS[name].label for name in done],
         "Dependence": list(after.values()),
         "Noise removed (dB)": [

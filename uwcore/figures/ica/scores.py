@@ -11,11 +11,16 @@ from uwcore.ica.comparison import CURVE_STEP, Comparison, Score, noise_curve_db
 def bars(comparison: Comparison) -> list[Block]:
     scores = comparison.scores
     snr = {name: float(score.snr_db.mean()) if score else np.nan for name, score in scores.items()}
+    troubles = "".join(
+        f" {METHODS[name].label} {_outcome(score)}."
+        for name, score in scores.items()
+        if not (score and score.converged)
+    )
     lead: list[Block] = [
         Chart(
             "How clean the separated sources are",
             charts.method_bars(METHODS, snr, x="Output SNR (dB)"),
-            "Longer is better. Each 10 dB is ten times less noise and cross-talk; below 0 dB they drown the source.",
+            f"Further right is better: each 10 dB is ten times less noise and cross-talk.{troubles}",
         )
     ]
     if comparison.scene.mixing is not None:
@@ -24,15 +29,15 @@ def bars(comparison: Comparison) -> list[Block]:
             Chart(
                 "How much the sources leak into each other",
                 charts.method_bars(METHODS, pi, x="Performance index, PI", decimals=2),
-                f"Shorter is better. It ignores the noise. The paper calls anything above {FAILURE_PI} a failure.",
+                f"Shorter is better. It ignores the noise. The paper calls anything above {FAILURE_PI} a "
+                "failure.",
             )
         )
-    troubles = [
-        f"{METHODS[name].label} {_outcome(score)}."
-        for name, score in scores.items()
-        if not (score and score.converged)
+    chosen = scores[comparison.result.method]
+    unsettled = [
+        Note(note, warning=True) for note in comparison.result.notes if chosen and not chosen.converged
     ]
-    return [Row(lead), *[Note(" ".join(troubles), warning=True)] * bool(troubles)]
+    return [Row(lead), *unsettled]
 
 
 def learning(comparison: Comparison) -> list[Block]:
@@ -45,7 +50,8 @@ def learning(comparison: Comparison) -> list[Block]:
     if not curves:
         return [
             Note(
-                "With no reference there is no noise canceller to learn. Choose identical or correlated noise."
+                "With no reference there is no noise canceller to learn. Choose identical or correlated "
+                "noise."
             )
         ]
     before = noise_curve_db(scene, scene.mixtures)
@@ -56,8 +62,9 @@ def learning(comparison: Comparison) -> list[Block]:
     ]
     figure = charts.figure(traces, x="Time (s)", y="Noise left (dB re the clean mixtures)", height=400)
     reading = (
-        "Lower is better. LMS takes time to come down; QR-RLS is there at once, and then settles at a level set "
-        "by its taps and forgetting factor. The joint method sees the whole recording, so it has no start-up."
+        "Lower is better. LMS takes time to come down; QR-RLS is there at once, and then settles at a "
+        "level set by its taps and forgetting factor. The joint method sees the whole recording, so it has "
+        "no start-up."
     )
     return [Chart("Learning curves of the noise cancellers", figure, reading)]
 
@@ -118,5 +125,8 @@ def _matrix(title: str, p: np.ndarray, pi: float) -> Chart:
         xaxis={"dtick": 1},
         yaxis={"dtick": 1, "autorange": "reversed"},
     )
-    reading = f"PI {pi:.2f}. Each row is scaled to its largest entry; a clean separation is bright only on the diagonal."
+    reading = (
+        f"PI {pi:.2f}. Each row is scaled to its largest entry; a clean separation is bright only on the "
+        "diagonal."
+    )
     return Chart(f"P = WA: {title}", figure, reading)

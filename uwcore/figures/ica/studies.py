@@ -34,8 +34,9 @@ def identifiability(study: Mapping[str, Any], live: bool) -> list[Block]:
     failure = charts.level(FAILURE_PI, f"Failure: {FAILURE_PI}", colour=style.ALERT)
     mean = chart(
         "mean",
-        "Lower is better. In the paper, independent noise crosses the line near −5 dB and identical noise near "
-        "−20 dB. Here identical noise levels off below it: it lies along one direction, and spoils only that one.",
+        "Lower is better. In the paper, independent noise crosses the line near −5 dB and identical noise "
+        "near −20 dB. Here identical noise levels off below it: it lies along one direction, and spoils "
+        "only that one.",
         shapes=[failure],
     )
     columns = {
@@ -77,7 +78,10 @@ def cancellers(study: Mapping[str, Any], live: bool) -> list[Block]:
     identical = (
         "Higher is better. At −10 dB the paper's QRRLS-ICA gave 11.9, 7.3 and 13.0 dB for its three voices."
     )
-    correlated = "Each sensor has a disturbance of its own, which no reference hears. It sets a ceiling for every method."
+    correlated = (
+        "Each sensor has a disturbance of its own, which no reference hears. It sets a ceiling for every "
+        "method."
+    )
     return [
         Text(introduction),
         Row([_against_input(rows, "identical", identical), _against_input(rows, "correlated", correlated)]),

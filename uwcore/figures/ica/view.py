@@ -12,9 +12,7 @@ from uwcore.ica import FAILURE_PI, METHODS
 from uwcore.ica.comparison import Comparison
 from uwcore.ica.metrics import match, snr_db
 
-_SNR_HELP = (
-    "Each source's power over that of the noise and cross-talk left with it, averaged over the sources."
-)
+_SNR_HELP = "Output SNR: a source's power over the noise and cross-talk left with it, on average."
 
 
 def rival_of(comparison: Comparison) -> str:
@@ -31,15 +29,11 @@ def scene_view(comparison: Comparison, *, studies: Sequence[Tab] = (), code: str
         if (score := comparison.scores[name])
     }
     numbers = [
-        Number(f"Output SNR, {label}", f"{score.snr_db.mean():.1f} dB", _SNR_HELP)
-        for label, score in shown.items()
+        Number(f"{label} SNR", f"{score.snr_db.mean():.1f} dB", _SNR_HELP) for label, score in shown.items()
     ]
     if comparison.scene.mixing is not None and result.unmixing is not None:
-        explained = f"The performance index: 0 means no source leaks into another, and above {FAILURE_PI} is a failure."
-        numbers += [
-            Number(f"Cross-talk (PI), {label}", f"{score.pi:.2f}", explained)
-            for label, score in shown.items()
-        ]
+        explained = f"Cross-talk, as the performance index: 0 is none, above {FAILURE_PI} a failure."
+        numbers += [Number(f"{label} PI", f"{score.pi:.2f}", explained) for label, score in shown.items()]
     chosen = [Text(f"Chosen from the data: {METHODS[result.method].label}. {result.reason}")] * bool(
         result.reason
     )
@@ -70,7 +64,8 @@ def _summary(comparison: Comparison) -> str:
         verdict = "tells them apart, but each is still noisy"
     else:
         verdict = "does not separate them well"
-    return f"{what} are mixed on three sensors, {noise}. The {METHODS[method].label} method {verdict}."
+    ideal = ", given a perfect reference" * bool(output_db > 40 and comparison.result.cleaned is not None)
+    return f"{what} are mixed on three sensors, {noise}. The {METHODS[method].label} method {verdict}{ideal}."
 
 
 def _stages(comparison: Comparison) -> list[Stage]:

@@ -72,7 +72,10 @@ def _channels(page: Page, files: Sequence[inputs.Input]) -> Uploaded:
         names = [f"{index + 1}: {name}" for index, name in enumerate(names)]
     # Other channels get fresh controls, so that a choice never carries over to a channel it was not made for.
     these = crc32(repr(names).encode())
-    help = "Channels that hear the noise but not the sources, such as a sensor on the engine. Leave empty if there are none."
+    help = (
+        "Channels that hear the noise but not the sources, such as a sensor on the engine. Leave empty if "
+        "there are none."
+    )
     references = page.choices(
         f"references-{these}", "Noise reference channels", dict(enumerate(names)), [], help=help, private=True
     )
@@ -122,19 +125,28 @@ def _filters(page: Page) -> Settings:
     forgetting = page.choice(
         "forgetting", "Forgetting factor λ (per sample)", _FORGETTING, FORGETTING, help=help
     )
-    help = "The step of LMS and NLMS, relative to the reference's power. Larger is quicker and noisier; near 1, LMS diverges."
+    help = (
+        "The step of LMS and NLMS, relative to the reference's power. Larger is quicker and noisier; near "
+        "1, LMS diverges."
+    )
     return Settings(taps, forgetting, page.choice("step", "LMS step (relative)", _STEPS, STEP, help=help))
 
 
 def _realism(page: Page) -> dict[str, Any]:
-    help = "The noise reaches each sensor through a filter this long. With 1 it arrives unchanged, as in the paper."
+    help = (
+        "The noise reaches each sensor through a filter this long. With 1 it arrives unchanged, as in the "
+        "paper."
+    )
     path_taps = page.slider("path", "Noise path (taps)", 1, 64, 1, step=1, help=help)
     drift_s = page.choice(
         "drift", "Drift of the path", _DRIFTS, 0.0, help="How soon the noise's path changes by about half."
     )
     help = "A real reference sensor has hiss of its own, which limits how much can be cancelled."
     hiss_db = page.choice("hiss", "Hiss on the reference", _REFERENCE_NOISE, 0, help=help)
-    help = "Above 0, each source arrives with delays and echoes that last this long, and no single matrix can unmix them."
+    help = (
+        "Above 0, each source arrives with delays and echoes that last this long, and no single matrix can "
+        "unmix them."
+    )
     echo_ms = page.slider("echoes", "Echoes (ms)", 0, 300, 0, step=25, help=help)
     help = "The paper uses 2.5 s. Unmixing echoes needs more."
     duration_s = page.slider("duration", "Duration (s)", 1.0, 15.0, 2.5, step=0.5, help=help)
