@@ -14,7 +14,9 @@ GRAIN = 32
 _FEWEST_CELLS = 60
 _FINEST_SPECTRUM = 256
 _DEEPEST_NOTCH = 0.05
+_LEAKAGE = 1e-4  # below this share of the loudest moment, the spectrum may be that moment's own leakage
 _CLIP = 3.0
+_QUIET = 0.3  # the quantile that stands for the noise; pulses may fill half of the time
 
 
 @dataclass(frozen=True)
@@ -62,33 +64,38 @@ class Whitened:
     noise: float
 
 
-def whiten(block: np.ndarray, band: Baseband, pulse_size: int) -> Whitened:
-    """Divide by the median spectrum, which pulses and clicks hardly move, and then clip the clicks.
+def whiten(block: np.ndarray, band: Baseband, pulse: Replica) -> Whitened:
+    """Divide by the spectrum of the quieter moments, which pulses and clicks hardly move, then clip clicks.
 
-    Digital silence is left out of the medians: it would pass for very quiet noise.
+    Digital silence is left out of the estimates: it would pass for very quiet noise.
     """
-    length, pulse_length = block.size // band.step, pulse_size // band.step
+    length, pulse_length = block.size // band.step, pulse.size // band.step
     spectrum = band.spectrum(block, length)
     chunks = block.reshape(-1, GRAIN * band.step)
     sounding = ndimage.binary_erosion(chunks.max(axis=1) > chunks.min(axis=1)).repeat(GRAIN)
-    gains = _gains(fft.ifft(spectrum)[sounding], spectrum != 0, pulse_length)
+    # A tone differs from a steady hum only by its pauses, so the frames must be short enough to see them.
+    frame = max(pulse_length, 64) if pulse.is_sharp else pulse_length // 4
+    gains = _gains(fft.ifft(spectrum)[sounding], spectrum != 0, frame)
     samples = fft.ifft(spectrum * gains)
     size = np.abs(samples)
     floor = 1e-7 * float(size.max()) ** 2 + 1e-30
-    noise = max(float(np.median(size[sounding])) ** 2 / np.log(2) if sounding.any() else 0, floor)
+    noise = max(
+        float(np.quantile(size[sounding], _QUIET)) ** 2 / -np.log1p(-_QUIET) if sounding.any() else 0, floor
+    )
     # A click stands out from the pulse's length around it; a pulse, however strong, does not.
     ceiling = _CLIP * np.maximum(ndimage.uniform_filter1d(size, pulse_length), np.float32(0.8 * noise**0.5))
     return Whitened(samples * (ceiling / np.maximum(size, ceiling)), gains, noise)
 
 
-def _gains(samples: np.ndarray, in_band: np.ndarray, pulse_length: int) -> np.ndarray:
+def _gains(samples: np.ndarray, in_band: np.ndarray, frame: int) -> np.ndarray:
     """The inverse of the noise's amplitude spectrum, as finely as the amount of data allows."""
-    bins = min(samples.size // 48, max(pulse_length, 64), _FINEST_SPECTRUM)
+    bins = min(samples.size // 48, frame, _FINEST_SPECTRUM)
     if bins < 4:
         return in_band.astype(np.float32)
     bins = fft.prev_fast_len(bins)
     frames = sliding_window_view(samples, bins)[:: max(bins // 2, samples.size // 400)]
-    level = np.median(np.abs(fft.fft(frames * np.hanning(bins + 2)[1:-1].astype(np.float32))), axis=0)
+    sizes = np.abs(fft.fft(frames * np.hanning(bins + 2)[1:-1].astype(np.float32)))
+    level = np.maximum(np.quantile(sizes, _QUIET, axis=0), _LEAKAGE * sizes.max())
     level = np.interp(fft.fftfreq(in_band.size), fft.fftfreq(bins), level, period=1).astype(np.float32)
     # Where a filter has removed the noise it has removed the pulse too, so such notches get no extra weight.
     typical = np.median(level[in_band][::8]) + np.float32(1e-30)

@@ -1,16 +1,16 @@
 """Every method on the same input, scored: what the page shows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from uwcore.enhancement import metrics, paper
-from uwcore.enhancement.methods import METHODS, denoise_windows
-from uwcore.enhancement.pipeline import cleaned_windows, enhance, enhance_each, usable_methods, windows_at
+from uwcore.enhancement.methods import DEFAULT, METHODS, denoise_windows
+from uwcore.enhancement.pipeline import Search, cleaned_windows, enhance_each, usable_methods, windows_at
 from uwcore.enhancement.replica import Replica
 from uwcore.enhancement.result import Enhancement
 from uwcore.enhancement.simulation import Simulation
+from uwcore.models.store import ModelFile
 from uwcore.progress import Progress, no_progress
 from uwcore.recording import Recording
 
@@ -44,19 +44,20 @@ def compare(
     source: Simulation | Recording,
     *,
     pulse: np.ndarray,
-    method: str,
+    method: str = DEFAULT,
+    model: ModelFile | None = None,
     progress: Progress = no_progress,
-    **options: Any,
+    **search: float,
 ) -> Comparison:
     """Enhance a simulation, or a recording's first channel, and score the methods that suit the pulse.
 
-    `options` are those of `enhance`.
+    `search` holds the other options of `enhance`.
     """
     rate_hz, replica = source.rate_hz, Replica.of(pulse, source.rate_hz)
-    names = usable_methods(pulse, rate_hz=rate_hz, model=options.get("model"))
-    options |= {"pulse": pulse, "rate_hz": rate_hz, "progress": progress}
+    names = usable_methods(pulse, rate_hz=rate_hz, model=model)
+    options = replica, Search(**search), model, progress
     if isinstance(source, Simulation):
-        results = enhance_each(source.samples, [*dict.fromkeys([*names, method])], **options)
+        results = enhance_each(source.samples, [*dict.fromkeys([*names, method])], *options)
         if not source.times_s.size:
             return Comparison(source.samples, replica, results[method], source, None, {}, {})
         tolerance_s = metrics.HIT_SAMPLES / rate_hz
@@ -68,7 +69,9 @@ def compare(
         return Comparison(source.samples, replica, results[method], source, before_db, snr_db, hits)
 
     samples = source.samples[0]
-    result = enhance(samples, method=method, **options)
+    redrawing = [name for name in names if not METHODS[name].function.clean]
+    results = enhance_each(samples, [*dict.fromkeys([*redrawing, method])], *options)
+    result = results[method]
     if not result.arrivals:
         return Comparison(samples, replica, result, None, None, {}, {})
     count = min(_MOST_PULSES, _MOST_SAMPLES // replica.size + 1)
@@ -80,8 +83,8 @@ def compare(
             snr_db[name] = metrics.estimated_snr_db(
                 cleaned_windows(windows, replica, amplitudes, clean), replica
             )
-        elif name == method:
-            snr_db[name] = float(np.median([arrival.snr_db for arrival in result.arrivals[:count]]))
+        else:
+            snr_db[name] = float(np.median([arrival.snr_db for arrival in results[name].arrivals[:count]]))
     return Comparison(samples, replica, result, None, metrics.estimated_snr_db(windows, replica), snr_db, {})
 
 

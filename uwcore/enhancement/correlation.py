@@ -54,11 +54,11 @@ class Correlations:
 
 
 def _cubic(table: np.ndarray, rows: np.ndarray | int, places: np.ndarray) -> np.ndarray:
-    """Lagrange interpolation through four points. Beyond its ends the table keeps its last value."""
-    places = np.clip(places, 1, table.shape[1] - 2.001)
+    """Lagrange interpolation through four points. Beyond its ends the table is zero."""
+    wanted, places = places, np.clip(places, 1, table.shape[1] - 2.001)
     whole = places.astype(np.intp)
     x = (places - whole).astype(np.float32)
     flat, index = table.ravel(), whole + rows * table.shape[1]
     outer = (x + 1) * flat[index + 2] - (x - 2) * flat[index - 1]
     inner = (x - 1) * flat[index] - x * flat[index + 1]
-    return outer * (x * (x - 1) / 6) + inner * ((x + 1) * (x - 2) / 2)
+    return (outer * (x * (x - 1) / 6) + inner * ((x + 1) * (x - 2) / 2)) * (places == wanted)

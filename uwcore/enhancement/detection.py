@@ -21,12 +21,12 @@ _BLOCK = 2**16  # baseband samples
 _LONGEST_BLOCK = 2**21  # samples, unless the pulse needs more
 _OVERSAMPLING = 2
 _CLOSEST_PULSES = 0.8  # pulse lengths
+_STRONGEST_LATE_ECHO = 0.7
 _CELLS_BEFORE, _CELLS_AFTER = 60, 300
 _MOST_ROWS = 128
 # Whitening the replica fully is ideal for a flat channel, but stakes everything on the quietest frequencies,
 # which a real loudspeaker or path may not pass.
 _FILTER_WHITENING = 0.3
-_SWEEP_CELLS = 16  # a pulse of fewer resolution cells, such as a tone, has no sharp peak
 _OVERHANG = 0.1  # of a pulse may lie outside the recording
 
 
@@ -89,14 +89,15 @@ def detect(
         if scale == 0:
             continue
         block = np.divide(block, scale, out=np.empty(block.size, np.float32), casting="same_kind")
-        search = _Block(whiten(block, band, pulse.size), band, pulse, bank)
+        search = _Block(whiten(block, band, pulse), band, pulse, bank)
         # Each block looks a little into the next, so that no pulse is lost at the seam.
         first = -int(_OVERHANG * pulse.size) if index == 0 else index * core
         end = min((index + 1) * core + pulse.size // 2, samples.size - int((1 - _OVERHANG) * pulse.size))
         found = []
         for place, size, replica in search.peaks(level, first - start, end - start):
             gap = start + place - last[0]
-            if gap > _CLOSEST_PULSES * pulse.size and size * scale > last[1] * math.exp(-gap / reverberation):
+            echo_size = last[1] * min(math.exp(-max(gap, 0) / reverberation), _STRONGEST_LATE_ECHO)
+            if gap > _CLOSEST_PULSES * pulse.size and size * scale > echo_size:
                 last = (start + place, size * scale)
                 found.append((place, replica))
         if found:
@@ -155,11 +156,16 @@ class _Block:
                 continue
             # If the noise is as loud as this stretch, it explains such a share with probability exp(−score).
             score = -cells * math.log1p(-power[index] / max(energy[index], 1.001 * power[index]))
-            if pulse.size > _SWEEP_CELLS * pulse.cell:
+            if pulse.is_sharp:
                 # Echoes add to the stretch's energy but leave most of the matched filter's output low.
                 around = power[max(index - span, 0) : index + span + 1]
                 floor = np.partition(around, int(0.7 * around.size))[int(0.7 * around.size)] / -math.log(0.3)
                 score = math.sqrt(score * power[index] / max(floor, 1e-9 * power[index]))
+            elif (
+                power.take([index - _OVERSAMPLING * span, index + _OVERSAMPLING * span], mode="clip").max()
+                > power[index] / 2
+            ):
+                continue  # a tone that was there a pulse earlier, or is still there a pulse later, is a hum
             if score > level:
                 yield index * spacing, math.sqrt(power[index]) / sizes[best[index]], best[index]
 
@@ -172,29 +178,30 @@ class _Block:
         step = band.step / factor
         before = min(_CELLS_BEFORE * pulse.cell, pulse.size / 2)
         after = min(_CELLS_AFTER * pulse.cell, 2 * pulse.size)
-        points = np.arange(int((before + after) / step))
-        origins = np.rint((places - before) / step).astype(np.intp)
-        edges = np.concatenate([[-np.inf], places, [np.inf]])
+        spare = 4 * pulse.cell  # a path at either end is fitted from the values around it
+        points = np.arange(int((before + after + 2 * spare) / step))
+        origins = np.rint((places - before - spare) / step).astype(np.intp)
+        # A neighbour's own peak reaches this far; a tone's is as wide as the tone is long.
+        closest = np.diff(places).min(initial=np.inf)
+        clear = min(pulse.size / 2 if pulse.is_sharp else pulse.size, closest - pulse.cell / 2)
+        earliest = np.maximum(places - before, np.append(-np.inf, places[:-1]) + clear)[:, None]
+        latest = np.minimum(places + after, np.append(places[1:], np.inf) - clear)[:, None]
+        lags = np.arange(-points.size, points.size + 1)
+        offset = (band.carrier - pulse.centre) * step  # the pulse need not lie in the middle of the band
         for replica in np.unique(replicas):
             matched, response, size = self.filter(replica)
             values = _interpolated(self.spectrum * matched / size, factor)
-            shape = _interpolated(response / size, factor).take(np.arange(-points.size, points.size + 1))
+            shape = _interpolated(response / size, factor).take(lags, mode="wrap") * turns(offset * lags)
             matching = np.flatnonzero(replicas == replica)
             for rows in np.array_split(matching, math.ceil(matching.size / _MOST_ROWS)):
                 indices = origins[rows, None] + points
-                phases = turns(band.carrier * step * origins[rows, None])
-                own = (indices * step > edges[rows, None] + pulse.size / 2) & (
-                    indices * step < edges[rows + 2, None] - pulse.size / 2
+                phases = turns(band.carrier * step * origins[rows, None]) * turns(offset * points)
+                noise = np.full(rows.size, self.noise / size**2)
+                cut = Correlations(
+                    values.take(indices, mode="wrap") * phases, shape, noise, step, pulse.centre, pulse.cell
                 )
-                correlations = Correlations(
-                    values.take(indices, mode="wrap") * phases,
-                    shape,
-                    np.full(rows.size, self.noise / size**2),
-                    step,
-                    band.carrier,
-                    pulse.cell,
-                )
-                yield Detections(int(replica), start + origins[rows] * step, correlations, own, scale)
+                own = (indices * step > earliest[rows]) & (indices * step < latest[rows])
+                yield Detections(int(replica), start + origins[rows] * step, cut, own, scale)
 
 
 def _interpolated(spectrum: np.ndarray, factor: int) -> np.ndarray:

@@ -19,7 +19,7 @@ _POINTS_PER_CELL = 24
 _REACH = 2 * _POINTS_PER_CELL
 _GAPS = np.arange(0, 3 * _POINTS_PER_CELL + 1, 3)  # the gap 0 stands for no close echo
 _ECHO_POWER = 0.3  # of the direct path's
-_MODEL_ERROR = 4e-3  # likewise: no replica is exact, however low the noise
+_MODEL_ERROR = 1e-2  # likewise: no replica is exact, however low the noise
 _MOST_CYCLES_PER_CELL = 2.5  # beyond this, one cycle cannot be told from the next
 _FEWEST_NEIGHBOURS = 4
 
@@ -34,6 +34,7 @@ def direct_path(
     at = first[:, None] + step * np.arange(-_REACH, _REACH + _GAPS[-1] + 1)
     power = np.maximum(np.abs(amplitude) ** 2, 1e-30)
     left = correlations.unexplained(at, paths.delays, _settled(paths, first, correlations.cell))
+    left *= at >= paths.earliest[:, None] - correlations.cell / 4  # what lies before is another pulse's
     pairs = _Pairs(
         left, correlations.response(step * _GAPS), correlations.noise + _MODEL_ERROR * power, power
     )

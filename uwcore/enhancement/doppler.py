@@ -9,7 +9,8 @@ from uwcore.enhancement.replica import Replica, correlate
 from uwcore.errors import InputError
 
 FASTEST_SHARE = 0.1
-MOST_SPEEDS = 401
+_MOST_SPEEDS = 401
+_MOST_CELLS = 10**7  # in all the replicas together, which bounds their memory
 _LEAST_LIKENESS = 0.97
 
 
@@ -22,13 +23,13 @@ def speeds_to_search(replica: Replica, max_speed_m_s: float, sound_speed_m_s: fl
             f"Speeds up to a tenth of the sound speed can be searched: {FASTEST_SHARE * sound_speed_m_s:g} "
             "m/s."
         )
-    count = 1
+    count, most = 1, min(_MOST_SPEEDS, int(_MOST_CELLS * replica.cell / replica.size))
     while replica.likeness(moving(replica, max_speed_m_s / (2 * count), sound_speed_m_s)) < _LEAST_LIKENESS:
         count = math.ceil(1.4 * count)
-        if 2 * count + 1 > MOST_SPEEDS:
+        if 2 * count + 1 > most:
             raise InputError(
-                f"This pulse is so sensitive to motion that over {MOST_SPEEDS} speeds would have to be "
-                "searched. Lower the greatest speed."
+                f"This pulse is so sensitive to motion that over {most} speeds would have to be searched. "
+                "Lower the greatest speed."
             )
     return np.array(sorted(np.arange(-count, count + 1) * (max_speed_m_s / count), key=abs))
 

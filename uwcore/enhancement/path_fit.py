@@ -16,7 +16,7 @@ from uwcore.enhancement.correlation import Correlations
 MOST_PATHS = 8
 _WEAKEST_PATH = 0.06  # of the strongest; anything weaker is as likely to be distortion of that one
 _STRONG_PATH = 0.4
-_SWEEPS = 4
+_SWEEPS = 2
 _PROBE = np.array([-0.1, 0.0, 0.1])  # cells
 
 
@@ -28,6 +28,8 @@ class Paths:
     amplitudes: np.ndarray
     direct: np.ndarray
     """The column of each pulse's direct path: the earliest that is strong, and well clear of the noise."""
+    earliest: np.ndarray
+    """The least delay that a path of each pulse may have."""
 
 
 def fit_paths(correlations: Correlations, own: np.ndarray) -> Paths:
@@ -38,6 +40,9 @@ def fit_paths(correlations: Correlations, own: np.ndarray) -> Paths:
     grid = correlations.delays[::stride]
     # The information criterion: the best of n cells of noise explains about ln n times its variance.
     least = correlations.noise * (np.log(grid.size) + 3)
+    limits = correlations.delays[
+        np.stack([np.argmax(own, axis=1), -1 - np.argmax(own[:, ::-1], axis=1)], axis=1)
+    ]
     rows = np.arange(count)
     for path in range(MOST_PATHS):
         active = correlations.rows(rows)
@@ -52,32 +57,26 @@ def fit_paths(correlations: Correlations, own: np.ndarray) -> Paths:
             break
         delays[rows, path], amplitudes[rows, path] = grid[peaks[keep]], found[keep]
         delays[rows, : path + 1], amplitudes[rows, : path + 1] = _relax(
-            active.rows(keep), delays[rows, : path + 1], amplitudes[rows, : path + 1]
+            active.rows(keep), delays[rows, : path + 1], amplitudes[rows, : path + 1], limits[rows]
         )
     powers = np.abs(amplitudes) ** 2
     strongest = powers.max(axis=1)
     strong = powers >= np.clip(1.4 * least, _STRONG_PATH**2 * strongest, strongest)[:, None]
-    return Paths(delays, amplitudes, np.argmin(np.where(strong, delays, np.inf), axis=1))
+    return Paths(delays, amplitudes, np.argmin(np.where(strong, delays, np.inf), axis=1), limits[:, 0])
 
 
 def _relax(
-    correlations: Correlations, delays: np.ndarray, amplitudes: np.ndarray
+    correlations: Correlations, delays: np.ndarray, amplitudes: np.ndarray, limits: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Move each path in turn, newest first, to the top of what the others leave unexplained."""
     probe = _PROBE * correlations.cell
     for _ in range(_SWEEPS):
         for path in reversed(range(delays.shape[1])):
             amplitudes[:, path] = 0
-            at = delays[:, path, None] + probe
-            left = correlations.unexplained(at, delays, amplitudes) * np.exp(
-                -2j * np.pi * correlations.carrier * probe
-            )
-            slope, bend = (left[:, 2] - left[:, 0]) / 2, left[:, 2] - 2 * left[:, 1] + left[:, 0]
-            below, top, above = np.abs(left).T
-            shift = np.clip(
-                (above - below) / 2 / np.maximum(2 * top - above - below, 1e-3 * top + 1e-30), -2.5, 2.5
-            )
-            delays[:, path] += shift * probe[2]
-            turn = np.exp(2j * np.pi * correlations.carrier * shift * probe[2])
-            amplitudes[:, path] = (left[:, 1] + shift * slope + shift**2 / 2 * bend) * turn
+            below, top, above = np.abs(
+                correlations.unexplained(delays[:, path, None] + probe, delays, amplitudes)
+            ).T
+            vertex = (above - below) / 2 / np.maximum(2 * top - above - below, 1e-3 * top + 1e-30)
+            delays[:, path] = np.clip(delays[:, path] + probe[2] * vertex.clip(-2, 2), *limits.T)
+            amplitudes[:, path] = correlations.unexplained(delays[:, path, None], delays, amplitudes)[:, 0]
     return delays, amplitudes

@@ -1,6 +1,7 @@
 """From a whole recording to its arrivals and its enhanced signal: detect, fit paths, redraw or filter."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -22,16 +23,26 @@ _RESPONSE_POINTS = 400
 _WINDOW_SAMPLES_AT_ONCE = 2**18
 
 
+@dataclass(frozen=True)
+class Search:
+    """The settings of a search, with their defaults. `enhance` explains them."""
+
+    false_alarms_per_hour: float = 1.0
+    max_speed_m_s: float = 0.0
+    sound_speed_m_s: float = 1_500.0
+    reverberation_s: float = 0.05
+
+
 def enhance(
     samples: ArrayLike,
     *,
     pulse: ArrayLike,
     rate_hz: float,
     method: str = DEFAULT,
-    false_alarms_per_hour: float = 1.0,
-    max_speed_m_s: float = 0.0,
-    sound_speed_m_s: float = 1_500.0,
-    reverberation_s: float = 0.05,
+    false_alarms_per_hour: float = Search.false_alarms_per_hour,
+    max_speed_m_s: float = Search.max_speed_m_s,
+    sound_speed_m_s: float = Search.sound_speed_m_s,
+    reverberation_s: float = Search.reverberation_s,
     model: ModelFile | None = None,
     progress: Progress = no_progress,
 ) -> Enhancement:
@@ -44,35 +55,20 @@ def enhance(
     echoes fade to about a third: raise it if late echoes are listed as pulses. `model` is an arrival net from
     `train_network`. A network is refused for any pulse but the one that it was trained for.
     """
-    return enhance_each(
-        samples,
-        [method],
-        pulse=pulse,
-        rate_hz=rate_hz,
-        false_alarms_per_hour=false_alarms_per_hour,
-        max_speed_m_s=max_speed_m_s,
-        sound_speed_m_s=sound_speed_m_s,
-        reverberation_s=reverberation_s,
-        model=model,
-        progress=progress,
-    )[method]
+    search = Search(false_alarms_per_hour, max_speed_m_s, sound_speed_m_s, reverberation_s)
+    return enhance_each(samples, [method], Replica.of(pulse, rate_hz), search, model, progress)[method]
 
 
 def enhance_each(
     samples: ArrayLike,
     methods: Sequence[str],
-    *,
-    pulse: ArrayLike,
-    rate_hz: float,
-    false_alarms_per_hour: float = 1.0,
-    max_speed_m_s: float = 0.0,
-    sound_speed_m_s: float = 1_500.0,
-    reverberation_s: float = 0.05,
-    model: ModelFile | None = None,
-    progress: Progress = no_progress,
+    replica: Replica,
+    search: Search,
+    model: ModelFile | None,
+    progress: Progress,
 ) -> dict[str, Enhancement]:
     """`enhance` with several methods, for the cost of one search."""
-    recording, replica = real_array(samples, "recording"), Replica.of(pulse, rate_hz)
+    recording = real_array(samples, "recording")
     channels = np.atleast_2d(recording)
     if channels.shape[1] < 0.9 * replica.size:
         raise InputError(
@@ -80,13 +76,14 @@ def enhance_each(
             f"{replica.size:,}. Check the pulse's duration, and that the samples are (channels, samples)."
         )
     locators = {name: _locator(name, replica, model) for name in methods}
-    speeds = speeds_to_search(replica, max_speed_m_s, positive(sound_speed_m_s, "sound speed"))
-    search = partial(
+    speeds = speeds_to_search(replica, search.max_speed_m_s, positive(search.sound_speed_m_s, "sound speed"))
+    reverberation = positive(search.reverberation_s, "reverberation time") * replica.rate_hz
+    groups_in = partial(
         detect,
         pulse=replica,
-        stretches=1 / (1 + speeds / sound_speed_m_s),
-        false_alarms_per_hour=positive(false_alarms_per_hour, "false-alarm rate"),
-        reverberation=max(positive(reverberation_s, "reverberation time") * rate_hz, 0.6 * replica.size),
+        stretches=1 / (1 + speeds / search.sound_speed_m_s),
+        false_alarms_per_hour=positive(search.false_alarms_per_hour, "false-alarm rate"),
+        reverberation=max(reverberation, 0.6 * replica.size),
     )
     reach = min(250 * replica.cell, 1.5 * replica.size)
     lags = np.linspace(-0.1 * reach, reach, _RESPONSE_POINTS)
@@ -95,9 +92,9 @@ def enhance_each(
         name: [[] for _ in channels] for name in methods
     }
     for index, channel in enumerate(channels):
-        for group in search(channel, progress=part(progress, index, len(channels))):
+        for group in groups_in(channel, progress=part(progress, index, len(channels))):
             speed = float(speeds[group.replica])
-            received = moving(replica, speed, sound_speed_m_s)
+            received = moving(replica, speed, search.sound_speed_m_s)
             paths = fit_paths(group.correlations, group.own)
             located = {locate: locate(group.correlations, paths) for locate in set(locators.values())}
             for name, locate in locators.items():
@@ -121,7 +118,7 @@ def enhance_each(
         response_db = np.array([row for _, row in pairs], np.float32).reshape(-1, lags.size)
         signal = signals[name].reshape(recording.shape)
         results[name] = Enhancement(
-            signal, tuple(pair[0] for pair in pairs), name, clearest, response_db, lags / rate_hz
+            signal, tuple(pair[0] for pair in pairs), name, clearest, response_db, lags / replica.rate_hz
         )
     return results
 

@@ -64,6 +64,11 @@ class Replica:
         frequencies, shares = self.spectrum
         return float(shares @ shares / frequencies[1])
 
+    @property
+    def is_sharp(self) -> bool:
+        """Whether the matched filter's peak is far shorter than the pulse, as for a sweep but not a tone."""
+        return self.size > 16 * self.cell
+
     def stretched(self, factor: float) -> "Replica":
         """The pulse made `factor` times as long, as a receding source makes it."""
         return self if factor == 1 else Replica(resample(self.samples, factor), self.rate_hz)

@@ -23,6 +23,7 @@ class Simulation:
     times_s: np.ndarray
     pulse: np.ndarray
     rate_hz: float
+    period_s: float
 
 
 def simulate(
@@ -53,8 +54,8 @@ def simulate(
     replica = moving(sent, speed_m_s, sound_speed_m_s)
     longest_delay = max(longest_delay_s * rate_hz, 1)
     period = max(round(positive(period_s, "period") * rate_hz), int(4 * replica.size + longest_delay))
-    starts = np.arange(int(positive(count, "number of pulses"))) * period + replica.size
-    starts = starts + rng.uniform(0, 2 * paper.LEAD_PULSES * replica.size, count)
+    slots = np.arange(int(positive(count, "number of pulses"))) * period + replica.size
+    starts = slots + rng.uniform(0, 2 * paper.LEAD_PULSES * replica.size, count)
     received, clean = np.zeros((2, count * period))
     low, high = np.array([paper.ECHO_AMPLITUDES[min(echo, 2)] for echo in range(echoes)]).reshape(-1, 2).T
     for start in starts:
@@ -66,8 +67,15 @@ def simulate(
     background = np.sqrt(power / 10 ** (snr_db / 10)) * _noise(noise, received.size, rate_hz, rng)
     gain = 10 ** rng.uniform(-2.5, -1.5)
     if silent:
-        return Simulation(gain * background, 0 * clean, starts[:0], sent.samples, rate_hz)
-    return Simulation(gain * (received + background), gain * clean, starts / rate_hz, sent.samples, rate_hz)
+        return Simulation(gain * background, 0 * clean, starts[:0], sent.samples, rate_hz, period / rate_hz)
+    return Simulation(
+        gain * (received + background),
+        gain * clean,
+        starts / rate_hz,
+        sent.samples,
+        rate_hz,
+        period / rate_hz,
+    )
 
 
 def _noise(kind: str, size: int, rate_hz: float, rng: np.random.Generator) -> np.ndarray:

@@ -10,11 +10,6 @@ _WIDTH = 700
 _DROPOUT = 0.01
 
 
-def unit_rms(windows: Tensor) -> Tensor:
-    """Scale each window to an RMS of 1, so that no network depends on the input's gain."""
-    return nn.functional.rms_norm(windows, windows.shape[-1:], eps=1e-20)
-
-
 class Dae(nn.Module):
     """`depth` dense layers with tanh between them, which squeeze a window through `waist` numbers.
 
@@ -28,11 +23,12 @@ class Dae(nn.Module):
         hidden = [_WIDTH] * (wide - wide // 2) + [waist] * (depth > 1) + [_WIDTH] * (wide // 2)
         sizes = [_COMPONENTS, *hidden, paper.WINDOW]
         self.whitening = nn.Parameter(torch.zeros(_COMPONENTS, paper.WINDOW), requires_grad=False)
-        self.layers = nn.ModuleList(map(nn.Linear, sizes, sizes[1:]))
+        self.linears = list(map(nn.Linear, sizes, sizes[1:]))
+        self.layers = nn.ModuleList(self.linears)  # registers the weights; the plain list keeps their type
 
     def forward(self, windows: Tensor) -> Tensor:
-        values = 0.4 * unit_rms(windows) @ self.whitening.T
-        *hidden, output = self.layers
+        values = 0.4 * nn.functional.rms_norm(windows, [paper.WINDOW], eps=1e-20) @ self.whitening.T
+        *hidden, output = self.linears
         for layer in hidden:
             if layer.in_features != _WIDTH:
                 values = nn.functional.dropout(values, _DROPOUT, self.training)
@@ -51,7 +47,7 @@ class Dae(nn.Module):
         components = torch.linalg.svd(shifted, full_matrices=False).Vh
         self.whitening.copy_(components[:_COMPONENTS])
         previous: Tensor = self.whitening
-        *hidden, output = self.layers
+        *hidden, output = self.linears
         for layer in hidden:
             wide = layer.out_features == _WIDTH
             meaning = (shifted if wide else components)[: layer.out_features]

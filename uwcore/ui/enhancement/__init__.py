@@ -1,0 +1,1 @@
+"""The Enhancement page's controls, lessons and words."""
