@@ -1,6 +1,7 @@
 """What an inspector reads: what changed, by how much, when, and where to look."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
@@ -44,7 +45,7 @@ def gather_evidence(
     alarm = max(worst.values()) > 1
     wanted = [c for c in by_check if worst[c] > 1 or c == "lines" or (alarm and c == "shape")]
     wanted.sort(key=lambda check: (check != "speed", -worst[check]))
-    findings = tuple(finding for check in wanted for finding in by_check[check]())
+    findings = tuple(replace(each, novelty=worst[check]) for check in wanted for each in by_check[check]())
     return Evidence(
         findings, case.band_profile(), case.line_profile(), case.modulation_profile(), case.knock_profile()
     )

@@ -73,8 +73,9 @@ class Reference:
         sample = evenly(signatures, _REFERENCE_STRETCHES)
         self.lines = KnownLines([each.lines for each in sample])
         self.demons = [each.demon for each in sample]
-        rates_hz = np.sort([each.blade_hz for each in self.demons if each.blade_hz])
-        self.blade_hz = float(rates_hz[len(rates_hz) // 2]) if 2 * len(rates_hz) > len(sample) else None
+        clear = sorted((each for each in self.demons if each.blade_hz), key=lambda each: each.blade_hz or 0)
+        usual = clear[len(clear) // 2] if 2 * len(clear) > len(sample) else None
+        self.blade_hz, self._blades = (usual.blade_hz, usual.blades) if usual else (None, None)
 
     def compare(self, heard: Signature) -> Differences:
         propeller_speed = self._propeller_speed(heard.demon)
@@ -96,8 +97,10 @@ class Reference:
 
     def _propeller_speed(self, heard: Demon) -> float:
         """The blade rate over the usual one; 1 if either is unclear, or is another harmonic of the other."""
-        if not (heard.blade_hz and self.blade_hz and 0.6 < heard.blade_hz / self.blade_hz < 1.6):
+        if not (heard.blade_hz and self.blade_hz):
             return 1.0
         speed = heard.blade_hz / self.blade_hz
+        if abs(speed - 1) < 0.05 or (heard.blades and heard.blades == self._blades):
+            return speed
         mistaken = heard.has_line(self.blade_hz) or any(old.has_line(heard.blade_hz) for old in self.demons)
-        return 1.0 if mistaken and abs(speed - 1) > 0.05 else speed
+        return speed if 0.6 < speed < 1.6 and not mistaken else 1.0

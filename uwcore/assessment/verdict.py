@@ -23,6 +23,8 @@ class Finding:
     size: float
     spans_s: tuple[tuple[float, float], ...]
     frequency_hz: float | None = None
+    novelty: float = 1.0
+    """That of the check behind it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,20 +107,22 @@ class Verdict:
         elif len(self.clip_scores) == 1:
             opening = f"Unfamiliar: outside the range of “{self.closest}”."
         else:
-            opening = f"Unfamiliar: like none of the known conditions, and nearest to “{self.closest}”."
+            opening = f"Unfamiliar, though nearest to “{self.closest}”."
         if not self.findings:
             return opening + " Nothing stands out." * (self.familiar and self.evidence is not None)
         if self.familiar and self.closest == self.normal:
+            if max(finding.novelty for finding in self.findings) < 0.5:
+                return f"{opening} Normal recordings differ as much as this: {self.changes}."
             return f"{opening} Below the alarm limit, but listen for it again: {self.changes}."
         against = "" if self.closest == self.normal else f", against “{self.normal}”"
         return f"{opening} What changed{against}: {self.changes}. {self.findings[0].advice}"
 
     @property
     def changes(self) -> str:
-        """The leading finding of each of the first three kinds, in one phrase."""
+        """The leading finding of each of the first two kinds, in one phrase."""
         leading: dict[str, Finding] = {}
         for finding in self.findings:
             leading.setdefault(finding.kind, finding)
-        texts = [finding.text for finding in leading.values()][:3]
+        texts = [finding.text for finding in leading.values()][:2]
         more = len(self.findings) - len(texts)
         return "; ".join(texts) + (f" (and {more} more)" if more else "")

@@ -15,7 +15,7 @@ verdicts = {{
 verdict = next(iter(verdicts.values()))
 print(verdict.sentence)
 print({{name: each.label for name, each in verdicts.items()}})
-print(f"Novelty {{verdict.novelty:.2f}}, level change {{verdict.level_change_db:+.1f}} dB")
+print(f"Novelty {{verdict.novelty:z.2f}}, level change {{verdict.level_change_db:+z.1f}} dB")
 """
 
 

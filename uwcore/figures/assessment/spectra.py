@@ -42,7 +42,13 @@ def demon_chart(survey: Survey) -> Chart:
     rates = {"shaft": demon.shaft_hz, "blade": demon.blade_hz}
     marks = [
         {"x": hz, "y": 100 * np.interp(hz, demon.frequency_hz, demon.depth), "text": f"{name} {hz:.2f} Hz"}
-        | {"ax": 30, "ay": -14, "xanchor": "left", "arrowwidth": 1, "arrowcolor": style.INPUT}
+        | {
+            "ax": 30,
+            "ay": -34 if name == "shaft" else -10,
+            "xanchor": "left",
+            "arrowwidth": 1,
+            "arrowcolor": style.INPUT,
+        }
         for name, hz in rates.items()
         if hz
     ]

@@ -31,9 +31,7 @@ def trend_chart(batches: Mapping[str, Batch]) -> Chart:
 def batch_table(batches: Mapping[str, Batch]) -> Table:
     (_, first), *others = batches.items()
     columns = {"No.": list(range(1, len(first.names) + 1)), **first.columns}
-    details = columns.pop("Details")
+    wide = {name: columns.pop(name) for name in ("New lines (Hz)", "Details")}
     columns |= {METHODS[name].label: batch.columns["Verdict"] for name, batch in others}
     reading = "Click a heading to sort. Novelty above 1 is unfamiliar."
-    return Table(
-        "All recordings", columns | {"Details": details}, reading, {"Novelty": 2, "Level change (dB)": 1}
-    )
+    return Table("All recordings", columns | wide, reading, {"Novelty": 2, "Level change (dB)": 1})

@@ -40,9 +40,7 @@ def _verdict_view(
     summary = verdict.sentence
     if many:
         flagged = sum(not each.familiar for each in batch.verdicts if each)
-        summary = (
-            f"Unfamiliar recordings: {flagged} of {len(subjects)}. In detail, “{verdict.name}”. {summary}"
-        )
+        summary = f"Unfamiliar recordings: {flagged} of {len(subjects)}. “{verdict.name}” — {summary}"
     elif isinstance(case.source, Simulated):
         summary = f"Simulated ship. {summary}"
     numbers = [
@@ -55,10 +53,10 @@ def _verdict_view(
     )
     counted = "It counts" if case.same_setup else "Range and gain change it too, so it does not count"
     numbers += [
-        Number("Novelty", f"{verdict.novelty:.2f}", limit),
+        Number("Novelty", f"{verdict.novelty:z.2f}", limit),
         Number(
             "Level change",
-            f"{verdict.level_change_db:+.1f} dB",
+            f"{verdict.level_change_db:+z.1f} dB",
             f"From “{verdict.normal}”. {counted} towards the verdict.",
         ),
     ]
@@ -138,7 +136,9 @@ def _survey_view(case: Case, models: Mapping[str, Model], subject: Subject, comp
     missing = "recordings to assess" if models else "normal recordings of the same ship"
     summary = f"“{subject.recording.name}” has a level of {level} and {rhythm}. For a verdict, add {missing}."
     numbers = [
-        Number("Level", level, "Over all frequencies, at the hydrophone."),
+        Number(
+            f"Level ({survey.unit})", f"{survey.level_db:.1f}", "Over all frequencies, at the hydrophone."
+        ),
         Number("Strongest line", line, "The tone that stands highest above its background."),
         Number("Blade rate", blade, "How often a blade passes, from the strongest rhythm in the noise."),
         Number("Shaft rate", shaft, "An estimate, from weaker rhythms at fractions of the blade rate."),
