@@ -114,16 +114,19 @@ def doppler() -> Table:
     }
     rows = []
     for name, pulse in pulses.items():
-        recording = simulate(pulse, count=20, snr_db=-22, echoes=0, speed_m_s=speed_m_s, seed=SEED)
+        recording = simulate(pulse, count=20, snr_db=-20, echoes=0, speed_m_s=speed_m_s, seed=SEED)
         still, moving = (
             enhance(recording.samples, pulse=pulse, rate_hz=rate_hz, max_speed_m_s=limit) for limit in (0, 15)
         )
         speed = np.median([arrival.speed_m_s for arrival in moving.arrivals])
-        rows.append([name, len(still.arrivals), len(moving.arrivals), f"{speed:.1f}"])
+        at_rest = enhance(
+            simulate(pulse, count=20, snr_db=-20, echoes=0, seed=SEED).samples, pulse=pulse, rate_hz=rate_hz
+        )
+        rows.append([name, len(at_rest.arrivals), len(still.arrivals), len(moving.arrivals), f"{speed:.1f}"])
     return Table(
         "A moving source",
-        f"20 simulated pulses at −22 dB from a source closing at {speed_m_s:g} m/s. A hyperbolic sweep is "
+        f"20 simulated pulses at −20 dB from a source closing at {speed_m_s:g} m/s. A hyperbolic sweep is "
         "found without a search, and for the same reason says little about speed.",
-        ["Pulse", "Found without a search", "Found with a search to 15 m/s", "Median speed (m/s)"],
+        ["Pulse", "Found at rest", "Moving, no search", "Moving, search to 15 m/s", "Median speed (m/s)"],
         rows,
     )

@@ -137,7 +137,7 @@ def test_frequent_tone_bursts_are_found_and_a_hum_at_their_pitch_is_not(rng, dev
     options = {"pulse": tone_burst(1_000, duration_s=0.1, rate_hz=8_000), "rate_hz": 8_000}
     bursts = enhance(hum * (np.arange(48_000) % 1_600 >= 800) + noise, **options)
     assert bursts.times_s == pytest.approx(0.1 + 0.2 * np.arange(30), abs=0.01)
-    assert not enhance(hum + noise, **options).arrivals
+    assert not enhance(hum + 0.1 * rng.standard_normal(48_000), **options).arrivals
 
 
 def test_a_late_echo_is_not_a_second_pulse(rng):

@@ -12,7 +12,7 @@ from scipy.special import expit, logsumexp
 
 from uwcore.enhancement import paper
 from uwcore.enhancement.correlation import Correlations
-from uwcore.enhancement.path_fit import Paths, fit_paths
+from uwcore.enhancement.path_fit import STRONG_PATH, Paths, fit_paths
 from uwcore.enhancement.replica import add_at, correlate, turns
 
 _POINTS_PER_CELL = 24
@@ -34,7 +34,6 @@ def direct_path(
     at = first[:, None] + step * np.arange(-_REACH, _REACH + _GAPS[-1] + 1)
     power = np.maximum(np.abs(amplitude) ** 2, 1e-30)
     left = correlations.unexplained(at, paths.delays, _settled(paths, first, correlations.cell))
-    left *= at >= paths.earliest[:, None] - correlations.cell / 4  # what lies before is another pulse's
     pairs = _Pairs(
         left, correlations.response(step * _GAPS), correlations.noise + _MODEL_ERROR * power, power
     )
@@ -117,6 +116,10 @@ class _Pairs:
         log_weights += (
             np.log(np.where(_GAPS, 1, _GAPS.size) * (1 - shrink) / (s * precision)) - np.abs(mu) ** 2 / s
         )
+        echo = shrink * np.abs(self.echo - self.overlap * amplitude)
+        log_weights[
+            (np.abs(amplitude) < STRONG_PATH * echo) & (_GAPS > 0)
+        ] = -np.inf  # too weak to be the direct path
         evidence = logsumexp(log_weights, axis=(1, 2))
         weights = np.exp(log_weights - evidence[:, None, None])
         return evidence, weights.sum(axis=2), (weights * amplitude).sum(axis=2) * self.unit[:, 0]

@@ -15,7 +15,7 @@ from uwcore.enhancement.correlation import Correlations
 
 MOST_PATHS = 8
 _WEAKEST_PATH = 0.06  # of the strongest; anything weaker is as likely to be distortion of that one
-_STRONG_PATH = 0.4
+STRONG_PATH = 0.4
 _SWEEPS = 2
 _PROBE = np.array([-0.1, 0.0, 0.1])  # cells
 
@@ -28,8 +28,6 @@ class Paths:
     amplitudes: np.ndarray
     direct: np.ndarray
     """The column of each pulse's direct path: the earliest that is strong, and well clear of the noise."""
-    earliest: np.ndarray
-    """The least delay that a path of each pulse may have."""
 
 
 def fit_paths(correlations: Correlations, own: np.ndarray) -> Paths:
@@ -61,8 +59,8 @@ def fit_paths(correlations: Correlations, own: np.ndarray) -> Paths:
         )
     powers = np.abs(amplitudes) ** 2
     strongest = powers.max(axis=1)
-    strong = powers >= np.clip(1.4 * least, _STRONG_PATH**2 * strongest, strongest)[:, None]
-    return Paths(delays, amplitudes, np.argmin(np.where(strong, delays, np.inf), axis=1), limits[:, 0])
+    strong = powers >= np.clip(1.4 * least, STRONG_PATH**2 * strongest, strongest)[:, None]
+    return Paths(delays, amplitudes, np.argmin(np.where(strong, delays, np.inf), axis=1))
 
 
 def _relax(
