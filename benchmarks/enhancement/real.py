@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.enhancement.protocols import SEED
 from benchmarks.harness import Table, folder
 from uwcore import read_recording
-from uwcore.enhancement import enhance, lfm
+from uwcore.enhancement import enhance, lfm, tone_burst
 from uwcore.enhancement.metrics import hit_share
 from uwcore.enhancement.replica import Replica, add_at
 
@@ -32,6 +32,7 @@ def real_noise() -> Table:
         read_recording(path) for kind in ("ambient", "ships") for path in sorted((root / kind).iterdir())
     ]
     false_alarms, found, sent = dict.fromkeys((1, 60), 0), dict.fromkeys((-3, 0, 3), 0.0), 0
+    other_alarms = 0
     for recording in recordings:
         noise, rate_hz = recording.samples[0], recording.rate_hz
         pulse = lfm(2_000, 8_000, duration_s=0.01, rate_hz=rate_hz)
@@ -45,6 +46,13 @@ def real_noise() -> Table:
                 enhance(samples, pulse=pulse, rate_hz=rate_hz).times_s, times_s, 5e-4
             )
         sent += times_s.size
+        others = (
+            lfm(0, 6_000, duration_s=0.5, rate_hz=rate_hz),
+            lfm(6_000, 2_000, duration_s=0.01, rate_hz=rate_hz),
+            lfm(3_000, 5_000, duration_s=0.1, rate_hz=rate_hz),
+            tone_burst(3_000, duration_s=0.05, rate_hz=rate_hz),
+        )
+        other_alarms += sum(len(enhance(noise, pulse=other, rate_hz=rate_hz).arrivals) for other in others)
     minutes = sum(recording.duration_s for recording in recordings) / 60
     return Table(
         "Detection in real noise",
@@ -55,6 +63,7 @@ def real_noise() -> Table:
         ["Measure", "Result", "Target"],
         [
             ["False alarms, by default (1 an hour)", false_alarms[1], "1 in 10 minutes at most"],
+            [f"False alarms with four other pulses ({4 * minutes:.0f} minutes)", other_alarms, ""],
             ["False alarms, set to 60 an hour", false_alarms[60], f"about {minutes:.0f}"],
             *(
                 [f"Found at {snr_db} dB in band", f"{count / sent:.1%}", "95%" * (snr_db == 0)]

@@ -58,3 +58,8 @@ def test_real_noise_gives_no_false_alarm_and_hides_few_pulses(recordings, rng):
         hits.append(hit_share(enhance(samples, **options).times_s, times_s, 5e-4))
     assert false_alarms == 0
     assert np.mean(hits) >= 0.95
+
+
+def test_rumble_at_the_start_of_a_file_is_not_a_sweep_from_zero(recordings):
+    (path,) = recordings.glob("ambient/*CI01_01*")
+    assert not times_in(path, lfm(0, 6_000, duration_s=0.5, rate_hz=32_000)).size

@@ -16,6 +16,7 @@ _FINEST_SPECTRUM = 256
 _DEEPEST_NOTCH = 0.05
 _LEAKAGE = 1e-4  # below this share of the loudest moment, the spectrum may be that moment's own leakage
 _CLIP = 3.0
+_LONG_PULSE = 1_000  # baseband samples
 _QUIET = 0.3  # the quantile that stands for the noise; pulses may fill half of the time
 
 
@@ -84,6 +85,9 @@ def whiten(block: np.ndarray, band: Baseband, pulse: Replica) -> Whitened:
     )
     # A click stands out from the pulse's length around it; a pulse, however strong, does not.
     ceiling = _CLIP * np.maximum(ndimage.uniform_filter1d(size, pulse_length), np.float32(0.8 * noise**0.5))
+    if pulse_length > _LONG_PULSE:
+        # Rumble that starts or stops abruptly thumps, and a long pulse can spare the moments at such an edge.
+        ceiling[~sounding] = 0.8 * noise**0.5
     return Whitened(samples * (ceiling / np.maximum(size, ceiling)), gains, noise)
 
 

@@ -159,7 +159,7 @@ def _locator(name: str, replica: Replica, model: ModelFile | None) -> Locate:
     if method.function.network and not paper.REPLICA.is_like(replica):
         known = "the paper's pulse, a sweep from 2 to 8 kHz in 10 ms"
         raise InputError(
-            f"The {method.label} network was not trained for this pulse: it knows "
+            f"The {method.label} was not trained for this pulse: it knows "
             f"{'another' if model and method.function.trainable else known}. "
             "Use the path fit, which needs no training, or train an arrival net for this pulse."
         )

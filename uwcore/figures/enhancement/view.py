@@ -82,7 +82,7 @@ def _refusal(request: Request) -> list[Block]:
     if request.wanted == request.method:
         return []
     text = (
-        f"The {METHODS[request.wanted].label} network was not trained for this pulse, so the path fit is "
+        f"The {METHODS[request.wanted].label} was not trained for this pulse, so the path fit is "
         "shown instead. The Train tab makes an arrival net for any pulse."
     )
     return [Note(text, warning=True)]
