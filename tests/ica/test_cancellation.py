@@ -101,6 +101,21 @@ def test_the_default_cancels_two_noises_and_a_pure_tone(rng):
     assert snr_db(cleaned, clean).min() > 25
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_more_channels_than_sources(seed):
+    scene = ica.simulate(seed=seed)
+    clean = np.random.default_rng(seed).standard_normal((5, 3)) @ scene.sources
+    assert snr_db(ica.cancel_noise(clean + 9 * scene.reference, scene.reference), clean).min() > 40
+
+
+def test_a_loud_hum_that_was_already_running_leaves_no_click(rng):
+    clean, t = rng.laplace(size=8_000), np.arange(8_000)
+    cleaned = ica.cancel_noise(
+        clean + 100 * np.sin(0.05 * t + 1), np.sin(0.05 * t) + 0.001 * rng.standard_normal(8_000)
+    )
+    assert np.abs(cleaned).max() < 1.5 * np.abs(clean).max()
+
+
 def test_a_useless_reference_does_no_harm(rng):
     clean = ica.simulate().clean
     assert snr_db(ica.cancel_noise(clean, rng.standard_normal(20_000)), clean).min() > 40

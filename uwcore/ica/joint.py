@@ -34,63 +34,83 @@ def joint(mixtures: np.ndarray, reference: np.ndarray, settings: Settings, progr
         q, references = whiten(covariance(x)), whiten(covariance(u[:, MARGIN:-MARGIN])) @ u
         if len(q) and len(references):
             z = transform(q, x)
-            x -= (x @ z.T / z.shape[1]) @ _noise(z, references, settings.taps)
+            noise, lags = _noise(z, references, settings.taps)
+            noise = (x @ z.T / z.shape[1]) @ noise
+            x -= noise
+            t = np.arange(piece.start, piece.stop)
+            _mute_bursts(x, noise, (t < lags[-1]) | (t >= mixtures.shape[1] + lags[0]))
         cleaned[:, piece] = x
     return cleaned
 
 
-def _noise(z: np.ndarray, u: np.ndarray, taps: int | None) -> np.ndarray:
-    """The part of the white channels `z` that comes from the reference."""
+def _noise(z: np.ndarray, u: np.ndarray, taps: int | None) -> tuple[np.ndarray, range]:
+    """The part of the white channels `z` that comes from the reference, and the delays it comes with."""
     count, samples = z.shape
     padded = -(-samples // BLOCK) * BLOCK
-    lags, noise, w, cost = range(taps or 0), np.zeros_like(z), np.eye(count), np.inf
-    settled = True
+    noise, w, cost, settled = np.zeros_like(z), np.eye(count), np.inf, True
+    # With more channels than sources, some outputs would be exactly zero, and their weights infinite.
+    hiss = 1e-4 * (np.random.default_rng(0).random(z.shape) - 0.5)
     for turn in range(MAX_TURNS):
         offset = means(z - noise)
-        cleaned = z - noise - offset
+        cleaned = z - noise - offset + hiss
         if turn:  # at first the noise hides the sources
             w = _separate(cleaned, w)
-        whitenings, residuals = zip(*(_model(y, u) for y in window(w @ cleaned, 0, padded)), strict=True)
+        # The first fit is not whitened: a notch at a hum that is still there would hide it for good.
+        models = [_model(y, u, ORDER if turn else 0) for y in window(w @ cleaned, 0, padded)]
+        residuals = [residual for _, residual in models]
         precision = np.mean([np.log(each.weights[1:-1]) for each in residuals])
         before, cost = cost, -precision - 2 * np.linalg.slogdet(w)[1] / count  # minus the log-likelihood
         if turn > 1 and settled and cost > before - 0.05:
             break
-        if not taps:
-            wider = widen(lags, list(residuals)) if turn else first_lags(list(residuals))
+        if not turn:
+            lags = range(taps) if taps else first_lags(residuals)
+        elif not taps:
+            wider = widen(lags, residuals)
             lags, settled = wider, wider == lags
         targets = window(w @ (z - offset), 0, padded)
-        paths = [_fit(*each, lags) for each in zip(targets, whitenings, residuals, strict=True)]
+        paths = [_fit(y, *model, lags) for y, model in zip(targets, models, strict=True)]
         noise = np.linalg.inv(w) @ [path.apply(u, padded)[:samples] for path in paths]
-    return noise - means(noise)
+    return noise - means(noise), lags
+
+
+def _mute_bursts(cleaned: np.ndarray, noise: np.ndarray, ends: np.ndarray) -> None:
+    """Turn down noise that gets through at the `ends`, where the filter reads beyond the recording."""
+    if ends.any() and not ends.all():
+        for channel, removed in zip(cleaned, noise, strict=True):
+            power = np.convolve(channel**2, np.full(5, 0.2), "same")
+            bursts = ends & (power > power[~ends].max()) & (power < 30 * removed.var())
+            channel[bursts] *= power[~ends].mean() / power[bursts]
 
 
 def _separate(cleaned: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """Improve the unmixing matrix. It stays invertible, even where a channel held nothing but noise."""
+    """Improve the unmixing matrix, starting from the last one."""
     powers, axes = np.linalg.eigh(covariance(w @ cleaned))
-    w = axes / np.sqrt(np.maximum(powers, 1e-10 * powers[-1] + 1e-14)) @ axes.T @ w
+    w = axes / np.sqrt(np.maximum(powers, 1e-12 * powers[-1])) @ axes.T @ w
     return diagonalise(patch_covariances(w @ excerpt(cleaned, 2**15)), 10) @ w
 
 
 def _fit(y: np.ndarray, whitening: np.ndarray, residual: Problem, lags: range) -> Path:
     """Generalised least squares: fit the path to the noisy source `y`, whitened and weighted as modelled.
 
-    The first block counts a little. A tone leaves most taps free, and they would burst out at the start.
+    Blocks in which the reference is all but silent are left out, as its own hiss would pull the path to zero.
+    The first block counts a little: a tone leaves most taps free, and they would burst out at the start.
     """
-    weights = residual.weights.copy()
+    heard = sum(_variances(each) for each in residual.history(range(1)))
+    weights = residual.weights * (heard > 0.01 * np.quantile(heard, 0.9))
     weights[0] = 1 / (y.var() * whitening @ whitening + 1e-20)
     return fit_path(Problem(_filter(whitening, y), residual.reference, weights), lags)
 
 
-def _model(source: np.ndarray, u: np.ndarray) -> tuple[np.ndarray, Problem]:
+def _model(source: np.ndarray, u: np.ndarray, order: int) -> tuple[np.ndarray, Problem]:
     """The filter that whitens a source, and the source and reference after it, weighted by block.
 
     The spectrum is fitted to the source with its loudness evened out, so that quiet moments count too.
     """
     loudness = np.sqrt(_variances(source))
     even = source / np.interp(np.arange(len(source)) / BLOCK - 0.5, np.arange(len(loudness)), loudness)
-    r = np.array([even[lag:] @ even[: len(even) - lag] for lag in range(ORDER + 1)])
+    r = np.array([even[lag:] @ even[: len(even) - lag] for lag in range(order + 1)])
     r[0] += 1e-5 * r[0] + 1e-9
-    whitening = np.append(1, -linalg.solve_toeplitz(r[:-1], r[1:]))
+    whitening = np.append(1, -linalg.solve_toeplitz(r[:-1], r[1:])) if order else np.ones(1)
     innovation = _filter(whitening, source)
     weights = 1 / _variances(innovation)
     weights[[0, -1]] = 0  # the whitening filter's start, and the padding

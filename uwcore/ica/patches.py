@@ -5,8 +5,8 @@ import numpy as np
 from uwcore.ica.stft import stft
 
 Tiling = tuple[int, int, int]
-STEADY = (128, 32, 2)
-TILINGS = ((16, 2, 2), (16, 2, 8), (256, 2, 8), (512, 4, 4), (2048, 8, 2), STEADY)
+SPEECH, STEADY = (512, 4, 4), (128, 32, 2)
+TILINGS = ((16, 2, 2), (16, 2, 8), (256, 2, 8), SPEECH, (2048, 8, 2), STEADY)
 """Samples per frame, then frames and bins per patch: from clicks, through speech, to steady spectra."""
 FLOOR = 1e-7
 """The least power that a patch is credited with, so that digital silence has a finite weight."""

@@ -17,6 +17,7 @@ import numpy as np
 from uwcore.ica.fastica import Fit
 from uwcore.ica.patches import (
     FLOOR,
+    SPEECH,
     STEADY,
     Tiling,
     covariances,
@@ -45,28 +46,33 @@ def time_frequency(z: np.ndarray) -> PatchFit:
     One intercept suits white noise. One per frequency band suits any noise, but hides steady sources.
     The second is taken when the two answers differ by more than it is uncertain.
     """
-    axis: tuple[int, ...] = EVERYWHERE
-    tiling, patches, fit = _best_tiling(z)
-    if tiling == STEADY or patches.shape[2] < 4:
+    tiled = tilings(z)
+    tiling, patches, fit = _best_tiling(tiled)
+    if tiling == STEADY:
         return fit
-    coloured = _regress(patches, fit.unmixing, PER_BAND)
-    gap = coloured.unmixing @ np.linalg.inv(fit.unmixing)
-    difference = np.sum((gap / np.diag(gap)[:, None]) ** 2) - len(z)
-    if coloured.converged and coloured.leakage < 0.03 * len(z) and difference > 4 * coloured.leakage:
-        fit, axis = coloured, PER_BAND
+    axis: tuple[int, ...] = EVERYWHERE
+    # The longest frames may have been chosen for the noise's own lines, and blur what changes above them.
+    brief = covariances(dict(tiled)[SPEECH]) if tiling[0] > SPEECH[0] else patches
+    if brief.shape[2] >= 4:
+        coloured = _regress(brief, fit.unmixing, PER_BAND)
+        gap = coloured.unmixing @ np.linalg.inv(fit.unmixing)
+        difference = np.sum((gap / np.diag(gap)[:, None]) ** 2) - len(z)
+        trusted = coloured.converged and coloured.leakage < min(0.03 * len(z), 20 * fit.leakage + 0.002)
+        if trusted and difference > 4 * coloured.leakage:
+            fit, patches, axis = coloured, brief, PER_BAND
     if fit.leakage < NEGLIGIBLE:
         return fit
     return replace(fit, unmixing=_sharpen(patches, fit.unmixing, axis))
 
 
-def _best_tiling(z: np.ndarray) -> tuple[Tiling, np.ndarray, PatchFit]:
+def _best_tiling(tiled: list[tuple[Tiling, np.ndarray]]) -> tuple[Tiling, np.ndarray, PatchFit]:
     """The tiling that suits a pulsed source may blur the lines of others. If it leaks, try longer frames."""
 
     def attempt(tiling: Tiling, tiles: np.ndarray) -> tuple[Tiling, np.ndarray, PatchFit]:
         patches = covariances(tiles)
         return tiling, patches, _regress(patches, diagonalise(patches), EVERYWHERE)
 
-    first, *others = tilings(z)
+    first, *others = tiled
     best = attempt(*first)
     for tiling, tiles in others:
         leakage = best[2].leakage
