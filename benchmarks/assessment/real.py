@@ -136,18 +136,26 @@ def planted_lines() -> Table:
     cases = [(fit({"normal": first}), second) for first, second in map(divide, real("ships/*"))]
     rows = []
     for above_db, trials in (12, 30), (9, 10), (15, 10):
-        named = [
-            any(abs(found - hz) <= 2 for found in model.assess(plant(second, hz, above_db)).new_lines_hz)
-            for model, second in cases
-            for hz in np.exp(rng.uniform(np.log(30), np.log(4000), trials))
-        ]
-        rows.append(
+        planted_hz = np.exp(rng.uniform(np.log(30), np.log(4000), (len(cases), trials)))
+        named = np.array(
             [
-                f"Named within 2 Hz, at {above_db} dB ({len(named)} trials)",
-                "90%" * (above_db == 12),
-                percent(named),
+                [
+                    any(
+                        abs(found - hz) <= 2
+                        for found in model.assess(plant(second, hz, above_db)).new_lines_hz
+                    )
+                    for hz in row
+                ]
+                for (model, second), row in zip(cases, planted_hz, strict=True)
             ]
         )
+        label = f"Named within 2 Hz, at {above_db} dB ({named.size} trials)"
+        rows.append([label, "90%" * (above_db == 12), percent(named.ravel())])
+        if above_db == 12:
+            rows.append(
+                ["Of those, below 100 Hz, among the ships' own lines", "", percent(named[planted_hz < 100])]
+            )
+            rows.append(["Of those, above 100 Hz", "", percent(named[planted_hz >= 100])])
     counts = [len(model.assess(second).new_lines_hz) for model, second in cases]
     rows.append(["Lines named with nothing planted: median", "at most 1", f"{np.median(counts):g}"])
     rows.append(["The same: most for any ship", "", str(max(counts))])

@@ -1,4 +1,4 @@
-"""Figures on simulated ships. Ships 0 to 4 served in development; these use others."""
+"""Figures on simulated ships. The methods' settings were chosen on other ships than these."""
 
 import numpy as np
 

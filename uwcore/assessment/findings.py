@@ -31,7 +31,10 @@ def hertz(hz: float) -> str:
 def gather_evidence(
     reference: Reference, stretches: Sequence[Differences], novelty: Sequence[Mapping[str, float]]
 ) -> Evidence:
-    """Each check that passed its limit gives findings, the furthest out first. New lines are always named."""
+    """Each check that passed its limit gives findings, the furthest out first. New lines are always named.
+
+    Speed counts double in that order, since a change of speed brings other changes with it.
+    """
     case = _Case(reference, stretches, novelty)
     by_check = {
         "speed": case.speed,
@@ -44,7 +47,7 @@ def gather_evidence(
     worst = {check: max(each[check] for each in novelty) for check in by_check}
     alarm = max(worst.values()) > 1
     wanted = [c for c in by_check if worst[c] > 1 or c == "lines" or (alarm and c == "shape")]
-    wanted.sort(key=lambda check: (check != "speed", -worst[check]))
+    wanted.sort(key=lambda check: -worst[check] * (2 if check == "speed" else 1))
     findings = tuple(replace(each, novelty=worst[check]) for check in wanted for each in by_check[check]())
     return Evidence(
         findings, case.band_profile(), case.line_profile(), case.modulation_profile(), case.knock_profile()

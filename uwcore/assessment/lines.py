@@ -28,6 +28,8 @@ class Lines:
     """A spectrum relative to its background, in 1 Hz bins, and the peaks that noise alone rarely makes."""
 
     prominence_db: np.ndarray
+    background_db: np.ndarray
+    """Relative to its mean from 500 Hz to 4 kHz, where cavitation is heard."""
     averages: float
     hz: np.ndarray
     height_db: np.ndarray
@@ -57,13 +59,15 @@ def find_lines(spectra: np.ndarray, clip_s: float) -> Lines:
     """The lines in the mean of some clips' `fine_spectra`."""
     averages = len(spectra) * min(_frames(clip_s), 0.05 + 0.95 * (2 * clip_s - 1))  # less for overlap
     level_db = decibels(spectra.mean(axis=0))
-    prominence_db = level_db - background(level_db)
+    background_db = background(level_db)
+    prominence_db = level_db - background_db
+    background_db -= background_db[min(500, len(level_db) // 2) : 4_000].mean()
     allowed = prominence_db > max(3.0, chance_db(averages, 5e-4))
     allowed[:LOWEST_HZ] = False
     found = peaks(level_db, allowed)
     height_db = prominence_db[found.index] + found.gain_db
     order = np.argsort(-height_db)[:_MAX_LINES]
-    return Lines(prominence_db, averages, found.position[order], height_db[order])
+    return Lines(prominence_db, background_db, averages, found.position[order], height_db[order])
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +76,8 @@ class LineChanges:
 
     `margin_db` is each line's height beyond what it takes to be named as new. `alarm_db` is the largest
     margin, counting less for a line that has only grown, as lines do when interference shifts. `speed` is
-    the factor by which the known lines have moved, and `masking_db` how far the background has risen
-    towards them.
+    the factor by which the known lines have moved, and `masking_db` how far the broadband noise has risen
+    against them.
     """
 
     heard: Lines
@@ -114,7 +118,8 @@ class KnownLines:
             speeds.append(speed)
             strong = np.flatnonzero(old.height_db[:_MATCHED] > 6)
             now_db = crests_db.take(_bins(places_hz[:, strong]), mode="clip").max(axis=0)
-            masking_db.append((old.height_db[strong] - now_db).sum() / (len(strong) + 2))
+            sunk_db = (old.background_db - heard.background_db)[_bins(old.hz[strong])]
+            masking_db.append((old.height_db[strong] - now_db + sunk_db).sum() / (len(strong) + 2))
         floor_db = heard.floor_db + (usual_db + 3).clip(-2, 0)  # lower in a known valley between lines
         return LineChanges(
             heard,
