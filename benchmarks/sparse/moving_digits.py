@@ -16,7 +16,7 @@ from uwcore.sparse.data import digits
 from uwcore.sparse.training.rnn import L1L1
 
 FRAMES, CANVAS, SIDE, MEASUREMENTS = 20, 64, 16, 64
-STEPS, BATCH = 3_000, 32
+STEPS, BATCH, LEARNING_RATE = 4_000, 32, 4e-3
 
 
 def sequences(rng: np.random.Generator, sources: np.ndarray, count: int) -> np.ndarray:
@@ -46,7 +46,7 @@ def overcomplete_dct() -> np.ndarray:
     return np.kron(atoms, atoms)
 
 
-def trained(videos: np.ndarray, steps: int, learning_rate: float = 2e-3) -> L1L1:
+def trained(videos: np.ndarray) -> L1L1:
     network = L1L1(gaussian_matrix(MEASUREMENTS, SIDE**2), overcomplete_dct(), 0.01)
 
     def loss(rng: np.random.Generator) -> torch.Tensor:
@@ -55,10 +55,10 @@ def trained(videos: np.ndarray, steps: int, learning_rate: float = 2e-3) -> L1L1
 
     groups: list[dict[str, Any]] = [
         {"params": [network.matrix, network.dictionary, network.start]},
-        {"params": [network.transition], "lr": learning_rate / 3},
+        {"params": [network.transition], "lr": LEARNING_RATE / 3},
         {"params": [network.logarithms], "lr": 0.03},
     ]
-    train(network, loss, Run(), steps=steps, learning_rate=learning_rate, groups=groups, clip_norm=1)
+    train(network, loss, Run(), steps=STEPS, learning_rate=LEARNING_RATE, groups=groups, clip_norm=1)
     return network
 
 
@@ -66,7 +66,7 @@ def moving_digits() -> Table:
     rng = np.random.default_rng(0)
     training = sequences(rng, mnist()[digits.TRAINING], 8_000)
     test = sequences(rng, mnist()[digits.TEST], 1_000)
-    network = trained(training, STEPS)
+    network = trained(training)
     with torch.inference_mode():
         found = network(torch.from_numpy(test)).numpy()
     axes = principal_axes(training.reshape(-1, SIDE**2))[0][:MEASUREMENTS]

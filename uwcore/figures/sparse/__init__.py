@@ -1,0 +1,1 @@
+"""Figures for Sparse Reconstruction."""

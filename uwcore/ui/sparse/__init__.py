@@ -1,0 +1,1 @@
+"""The controls and words of the Sparse Reconstruction page."""
