@@ -140,6 +140,13 @@ def test_frequent_tone_bursts_are_found_and_a_hum_at_their_pitch_is_not(rng, dev
     assert not enhance(hum + 0.1 * rng.standard_normal(48_000), **options).arrivals
 
 
+def test_pulses_that_vary_are_not_pulled_towards_their_neighbours(rng):
+    amplitudes = rng.uniform(0.4, 1, 20) * rng.choice([-1, 1, 1], 20)
+    samples = np.concatenate([amplitude * sweep_at(2_000.3) for amplitude in amplitudes])
+    result = enhance(samples + 0.05 * rng.standard_normal(samples.size), **PAPERS)
+    assert [arrival.amplitude for arrival in result.arrivals] == pytest.approx(amplitudes, abs=0.07)
+
+
 def test_a_late_echo_is_not_a_second_pulse(rng):
     samples = (
         sweep_at(1_000) + 0.4 * sweep_at(2_200) + 0.8 * sweep_at(6_000) + 0.02 * rng.standard_normal(9_600)

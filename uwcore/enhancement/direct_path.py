@@ -22,6 +22,7 @@ _ECHO_POWER = 0.3  # of the direct path's
 _MODEL_ERROR = 1e-2  # likewise: no replica is exact, however low the noise
 _MOST_CYCLES_PER_CELL = 2.5  # beyond this, one cycle cannot be told from the next
 _FEWEST_NEIGHBOURS = 4
+_STEADY_SPREAD, _LONE_SPREAD = 0.004, 0.02  # the prior's variance, as a share of its mean's power
 
 
 def direct_path(
@@ -44,7 +45,7 @@ def direct_path(
         # A pulse on its own is expected to arrive in the phase in which it was sent.
         steady = np.full(rows.size, _typical(amplitude)) if pooled else np.abs(amplitude)
         steady_evidence, steady_weights, steady_means = pairs.posterior(
-            steady, np.abs(steady) ** 2 * (0.004 if pooled else 0.02) + 1e-32
+            steady, np.abs(steady) ** 2 * (_STEADY_SPREAD if pooled else _LONE_SPREAD) + 1e-32
         )
         share = np.full(rows.size, 0.5)
         for _ in range(5 if pooled else 1):  # learn how many of the pulses are steady
@@ -117,9 +118,8 @@ class _Pairs:
             np.log(np.where(_GAPS, 1, _GAPS.size) * (1 - shrink) / (s * precision)) - np.abs(mu) ** 2 / s
         )
         echo = shrink * np.abs(self.echo - self.overlap * amplitude)
-        log_weights[
-            (np.abs(amplitude) < STRONG_PATH * echo) & (_GAPS > 0)
-        ] = -np.inf  # too weak to be the direct path
+        too_weak = (np.abs(amplitude) < STRONG_PATH * echo) & (_GAPS > 0)
+        log_weights[too_weak] = -np.inf
         evidence = logsumexp(log_weights, axis=(1, 2))
         weights = np.exp(log_weights - evidence[:, None, None])
         return evidence, weights.sum(axis=2), (weights * amplitude).sum(axis=2) * self.unit[:, 0]

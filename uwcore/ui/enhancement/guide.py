@@ -45,8 +45,7 @@ GUIDE = Guide(
     methods=METHODS,
     steps=[
         "Flatten the noise and clip clicks",
-        "Correlate with the pulse",
-        "Keep peaks that noise cannot explain",
+        "Keep matched-filter peaks that noise cannot explain",
         "Tell the direct path from its echoes",
         "Redraw or filter the direct pulse",
     ],
@@ -88,6 +87,6 @@ GUIDE = Guide(
         "learning rate of 0.003 or less, as the paper's 0.1 is too high for Adam.",
         "The paper ranks SVD above wavelets. Here the two are close, and wavelets are a little ahead.",
         "The matched filter as an enhancer, the path fit and the arrival net are additions. The paper's "
-        "river recording is not public, so that trial is not repeated.",
+        "river recording is not available, so that trial is not repeated.",
     ],
 )
