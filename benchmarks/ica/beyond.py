@@ -51,7 +51,8 @@ def with_reference() -> Table:
         "With a reference: ideal and realistic",
         "Mean output SNR in dB over 20 simulated trials at -10 dB. A noisy reference has sensor noise 30 "
         "dB below it, and reaches the sensors through 8 taps. QRRLS-ICA's best forgetting factor is picked "
-        "with hindsight.",
+        "with hindsight. "
+        "The ideal underwater mean is lifted by the simulated sonar, which is exactly silent between pings.",
         COLUMNS,
         [
             [name, *against_qrrls([ica.simulate(**case, seed=seed) for seed in range(20)]), target]

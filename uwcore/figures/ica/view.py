@@ -12,7 +12,7 @@ from uwcore.ica import FAILURE_PI, METHODS
 from uwcore.ica.comparison import Comparison
 from uwcore.ica.metrics import match, snr_db
 
-_SNR_HELP = "Output SNR: a source's power over the noise and cross-talk left with it, on average."
+_SNR_HELP = "Output SNR: a source's power over the noise and cross-talk left with it, averaged in dB."
 
 
 def rival_of(comparison: Comparison) -> str:
