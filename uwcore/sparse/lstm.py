@@ -10,8 +10,6 @@ from uwcore.sparse.decoder import Decoder, from_sequences, to_sequences
 from uwcore.sparse.geometry import LENGTH
 from uwcore.sparse.precision import fast_while_training
 
-WIDTH = 128
-
 
 class Lstm(nn.Module):
     """Its measurement matrix is learned, as the RNN's is. It knows nothing of sparsity.
@@ -19,11 +17,11 @@ class Lstm(nn.Module):
     `centre` and `spread` standardise the measurements, and `scale` is the size of the output.
     """
 
-    def __init__(self, measurements: int) -> None:
+    def __init__(self, measurements: int, width: int = 128) -> None:
         super().__init__()
         self.matrix = nn.Parameter(torch.zeros(measurements, LENGTH))
-        self.layers = nn.LSTM(measurements, WIDTH, num_layers=3)
-        self.output = nn.Linear(WIDTH, LENGTH)
+        self.layers = nn.LSTM(measurements, width, num_layers=3)
+        self.output = nn.Linear(width, LENGTH)
         self.centre = nn.Buffer(torch.zeros(LENGTH))
         self.spread = nn.Buffer(torch.ones(measurements))
         self.scale = nn.Buffer(torch.ones(()))
@@ -39,7 +37,8 @@ class Lstm(nn.Module):
 def decoder(model: ModelFile, rate: float) -> Decoder:
     arrays = dict(model.arrays)
     sensing = arrays.pop("sensing")
-    network = with_weights(Lstm(round(rate * LENGTH)), arrays)
+    width = min(arrays["output.weight"].shape[1], 512)  # a wider one is refused, as its weights will not fit
+    network = with_weights(Lstm(round(rate * LENGTH), width), arrays)
 
     @torch.inference_mode()
     def decode(seen: np.ndarray) -> list[np.ndarray]:

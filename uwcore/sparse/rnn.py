@@ -10,8 +10,10 @@ after a sudden change the estimate lags for a few steps.
 
 import numpy as np
 
+from uwcore.errors import InputError
 from uwcore.models.store import ModelFile
 from uwcore.sparse.decoder import Decoder, from_sequences, to_sequences
+from uwcore.sparse.geometry import LENGTH
 
 LAYERS = 3
 
@@ -46,6 +48,8 @@ def decoder(model: ModelFile, rate: float) -> Decoder:
     matrix, dictionary, transition, start = (
         model.arrays[name] for name in ("matrix", "dictionary", "transition", "start")
     )
+    if len(start) > 8 * LENGTH:
+        raise InputError("The model file is damaged: no RNN has so large a dictionary.")
     w = matrix @ dictionary
 
     def decode(seen: np.ndarray) -> list[np.ndarray]:

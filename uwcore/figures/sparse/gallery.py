@@ -54,7 +54,7 @@ def gallery(case: Case, images: Mapping[str, np.ndarray], *, errors: bool = Fals
             "anchor": y,
             "domain": [column / across, (column + 0.96) / across],
         }
-        domain = [(rows - 1 - row) / rows, (rows - row - 0.17) / rows]
+        domain = [(rows - 1 - row) / rows, (rows - row - 0.2) / rows]
         layout[f"yaxis{number}"] = common | {"anchor": x, "domain": domain, "autorange": "reversed"}
         if place:
             layout[f"xaxis{number}"] |= {"matches": "x", "visible": False}
@@ -73,4 +73,4 @@ def gallery(case: Case, images: Mapping[str, np.ndarray], *, errors: bool = Fals
     }
     options: dict[str, Any] = {"annotations": titles, "coloraxis": colours, **layout}
     margin = {"l": 10, "r": 0, "t": 24, "b": 10}
-    return charts.figure(traces, x=x_title, y=y_title, height=70 + 215 * rows, margin=margin, **options)
+    return charts.figure(traces, x=x_title, y=y_title, height=70 + 220 * rows, margin=margin, **options)

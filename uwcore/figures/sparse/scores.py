@@ -49,14 +49,14 @@ def scores_tab(case: Case) -> list[Block]:
     suffix = "csv" if case.is_table else "png"
     downloads = [
         Download(
-            f"{LABELS[name]} ({suffix.upper()})",
+            f"Reconstruction by {LABELS[name]} ({suffix.upper()})",
             f"reconstruction-{name}.{suffix}",
             partial(_file, case, name),
         )
         for name in estimates
         if name in (case.comparison.best, BEST, PAPER, OWN)
     ]
-    return [Row(downloads), bars, table]
+    return [bars, table, Row(downloads)]
 
 
 def errors_tab(case: Case) -> list[Block]:
@@ -72,7 +72,7 @@ def errors_tab(case: Case) -> list[Block]:
 def _measurements(case: Case) -> Row:
     readings = {
         "bp": "Each row is one random mixture of a column. All rows carry about as much.",
-        PAPER: "Each row is one learned pattern, the strongest first. Later rows hold finer detail.",
+        PAPER: "Each row is one learned pattern, the strongest first.",
     }
     shown = []
     for name, reading in readings.items():

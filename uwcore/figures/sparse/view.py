@@ -16,35 +16,39 @@ GAIN = "Where the gain comes from"
 _PSNR = "Peak signal-to-noise ratio. Higher is better: 30 dB looks good, and at 40 dB errors are hard to see."
 
 
+def _share(case: Case) -> float:
+    """The true rate, which padding can raise above the chosen one."""
+    return round(case.comparison.measurement_count / case.comparison.image.size, 3)
+
+
 def _summary(case: Case) -> str:
     result = case.comparison
-    error = {
-        name: f"{100 * 10 ** (-found.psnr_db / 20):.2g}%".replace("1e+02", "100")
-        for name, found in result.estimates.items()
-    }
+
+    def error(name: str) -> str:
+        return percent(float(f"{10 ** (-result.estimates[name].psnr_db / 20):.2g}"))
+
+    rivals = {PAPER: "the paper's network", "bp": "basis pursuit"}
+    others = " and ".join(f"{error(name)} for {text}" for name, text in rivals.items() if name != result.best)
     noisy = "noisy " * (result.snr_db is not None)
-    others = [
-        f"{error[name]} for {text}"
-        for name, text in ((PAPER, "the paper's network"), ("bp", "basis pursuit"))
-        if name != result.best
-    ]
     return (
-        f"With {percent(result.rate)} as many {noisy}measurements as {case.subject} has values, the best "
-        f"method, {LABELS[result.best]}, rebuilds it with a typical error of {error[result.best]}, against "
-        f"{' and '.join(others)}."
+        f"From {percent(_share(case))} as many {noisy}measurements as {case.subject} has values, "
+        f"{LABELS[result.best]} rebuilds it best, with a typical error of {error(result.best)}, against "
+        f"{others}."
     )
 
 
 def _numbers(case: Case) -> list[Number]:
     result = case.comparison
     first = BEST if result.best in (PAPER, "bp") else result.best
-    labels = {first: LABELS[first], PAPER: "l1-l1 RNN (the paper)", "bp": LABELS["bp"]}
     count = (
         f"Each method gets this many numbers to rebuild {result.image.size:,}. An input is first padded to a "
         "multiple of 128 rows and 16 columns, and the rate applies to that size."
     )
     return [
-        *(Number(label, f"{result.estimates[name].psnr_db:.1f} dB", _PSNR) for name, label in labels.items()),
+        *(
+            Number(LABELS[name], f"{result.estimates[name].psnr_db:.1f} dB", _PSNR)
+            for name in (first, PAPER, "bp")
+        ),
         Number("Measurements", f"{result.measurement_count:,}", count),
     ]
 
@@ -59,9 +63,8 @@ def _pictures(case: Case) -> list[Block]:
     if max(panels["Original"].shape) > MAX_SIDE:
         reading += " They are scaled down, which hides errors: turn on the close-up to see every pixel."
     models = f"The models in use were trained on {DATA_LABELS[result.dataset]}{case.why}."
-    share = result.measurement_count / result.image.size
-    if share > 1.05 * result.rate:
-        models += f" Padding this input to whole strips of 128 rows raises its true rate to {share:.0%}."
+    if _share(case) > result.rate:
+        models += f" Padding to a multiple of 128 x 16 raises the rate from {percent(result.rate)}."
     return [Chart("The reconstructions", gallery(case, panels), reading), Text(models)]
 
 

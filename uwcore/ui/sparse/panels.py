@@ -43,7 +43,7 @@ def own_model(page: Page, settings: Settings) -> ModelFile | None:
     model = training_of(page, MODEL).model
     if model is None or page.lesson:
         return None
-    if (rate := model.settings.get("rate", settings.rate)) != settings.rate:
+    if (rate := model.settings.get("rate") or settings.rate) != settings.rate:
         page.top.info(f"Your model is left out: it was trained for a rate of {percent(rate)}.")
     elif settings.source.is_table and settings.dataset == "channels" != model.settings["dataset"]:
         page.top.info("Your model is left out: it was trained on pictures, and this table is a channel.")

@@ -6,14 +6,14 @@ import numpy as np
 import streamlit as st
 
 from uwcore import sparse
-from uwcore.figures.sparse.case import DATA_LABELS, percent
+from uwcore.figures.sparse.case import DATA_LABELS
 from uwcore.figures.sparse.gallery import MAX_SIDE
 from uwcore.sparse.examples import PHOTOS
 from uwcore.sparse.geometry import padded_shape
 from uwcore.ui import inputs
 from uwcore.ui.page import Page
 
-_EXAMPLES = {"photos": "Photograph", "digits": "Digit", "channels": "Sound channel"}
+_EXAMPLES = {"photos": "Photo", "digits": "Digit", "channels": "Channel"}
 _SIZES = {0.3: "0.3 megapixels (quick)", 5.0: "5 megapixels", 33.0: "Full size (slow)"}
 
 
@@ -40,7 +40,7 @@ class Settings:
 
 
 def _example(page: Page, seed: int) -> Source:
-    help = "Photographs are the hardest of the three. The sound channel is the one that is truly sparse."
+    help = "Photographs are the hardest of the three. The underwater sound channel is truly sparse."
     kind = page.choice("example", "Example", _EXAMPLES, "photos", help=help, buttons=True)
     if kind == "photos":
         name = page.choice("photo", "Photograph", PHOTOS, "camera", help="No model was trained on these.")
@@ -100,7 +100,7 @@ def choose(page: Page) -> Settings:
             source = _uploaded(page, grid) if grid else _example(page, seed)
         with main:
             help = "How many numbers are measured, as a share of those in the input."
-            rates = {rate: percent(rate) for rate in sparse.RATES}
+            rates = {rate: f"{100 * rate:g}" for rate in sparse.RATES}
             rate = page.choice("rate", "Measurement rate (%)", rates, 0.25, help=help, buttons=True)
             snr_db = None
             if page.toggle("noisy", "Measurement noise", help="Add white noise, as a real sensor would."):
