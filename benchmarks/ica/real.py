@@ -155,7 +155,7 @@ def heartbeat() -> Table:
         "A foetal heartbeat",
         "Eight electrodes on a pregnant woman. Listed are the numbers of beats in those signals whose "
         "peaks are evenly spaced to within 10%. The slower rhythm is the mother's, and the faster one the "
-        "foetus's.",
+        "foetus's. This recording was among those used to choose the settings.",
         ["Signals", "Beats in each regular one"],
         [
             [name, ", ".join(str(n) for n, scatter in map(beats, each) if scatter < 0.1)]

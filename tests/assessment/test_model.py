@@ -159,3 +159,14 @@ def test_a_bad_file_does_not_stop_a_batch(normal_model, tmp_path):
     assert columns["File"] == ["broken.wav", "2", "faulty.wav"]
     assert columns["Verdict"] == ["not assessed", "not assessed", "unfamiliar"]
     assert "silent" in columns["Details"][1]
+
+
+def test_few_recordings_make_no_claim_of_a_fault():
+    heard = simulate_pass(fault="knocks", severity=1, seed=9)
+    passes = [simulate_pass(seed=seed) for seed in range(4)]
+    few, enough = (assessment.fit({"normal": passes[:count]}).assess(heard) for count in (2, 4))
+    assert few.sentence.startswith(
+        "Unfamiliar: unlike the 2 recordings of “normal”. It takes 4 to tell a fault"
+    )
+    assert enough.sentence.startswith("Unfamiliar: outside the range of “normal”.")
+    assert (len(few.notes), len(enough.notes)) == (1, 0)

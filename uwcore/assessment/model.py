@@ -9,7 +9,7 @@ from uwcore.assessment.clips import MAX_TOP_HZ, STRETCH_CLIPS, Clips, cut, evenl
 from uwcore.assessment.holdout import Accuracy, Limits, Split, folds, set_limits
 from uwcore.assessment.learner import Check, Comparison, Hearing, Learner, Training
 from uwcore.assessment.methods import DEFAULT, METHODS
-from uwcore.assessment.verdict import Finding, Verdict
+from uwcore.assessment.verdict import ENOUGH_RECORDINGS, Finding, Verdict
 from uwcore.checks import positive
 from uwcore.errors import InputError
 from uwcore.progress import Progress, no_progress, part
@@ -146,6 +146,7 @@ class Model:
         return Verdict(
             name=recording.name,
             closest=self.conditions[closest],
+            learnt_from=len(learner.training[closest]),
             novelty=float(stretch_novelty.max()),
             checks={checks[key].label: max(each[key] for each in against_own) for key in against_own[0]},
             normal=self.conditions[normal],
@@ -189,9 +190,10 @@ class Model:
             notes.append(f"Channel {channel + 1} of {recording.channels} was assessed.")
         if top_hz < self.top_hz:
             notes.append(f"Only the band below {top_hz:,.0f} Hz was compared: the recording holds no more.")
-        if len(self.clips[closest]) == 1:
+        if (count := len(self.clips[closest])) < ENOUGH_RECORDINGS:
+            known = "one recording" if count == 1 else f"{count} recordings"
             notes.append(
-                f"“{closest}” was learnt from one recording, which cannot show how passes differ. Expect "
+                f"“{closest}” was learnt from {known}, which cannot show how passes differ. Expect "
                 "more false alarms than the stated rate until you add others."
             )
         return tuple(notes)

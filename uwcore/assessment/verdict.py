@@ -8,6 +8,9 @@ import numpy as np
 
 Kind = Literal["speed", "line", "knocks", "modulation", "background", "band", "level"]
 
+ENOUGH_RECORDINGS = 4
+"""Fewer cannot show how the passes of an unchanged ship differ."""
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -58,11 +61,12 @@ class Verdict:
 
     `closest` is the condition that it most resembles. `novelty` is about 0 for a typical recording of that
     condition and 1 at the alarm limit; `checks` splits it by cause. `normal` is the condition that the
-    findings and the change in level refer to.
+    findings and the change in level refer to. `learnt_from` counts the closest condition's recordings.
     """
 
     name: str
     closest: str
+    learnt_from: int
     novelty: float
     checks: Mapping[str, float]
     normal: str
@@ -104,6 +108,12 @@ class Verdict:
         """The verdict in plain words: what it sounds like, what changed, and what to look at."""
         if self.familiar:
             opening = f"Sounds like “{self.closest}”."
+        elif self.learnt_from < ENOUGH_RECORDINGS:
+            known = "the one recording" if self.learnt_from == 1 else f"the {self.learnt_from} recordings"
+            opening = (
+                f"Unfamiliar: unlike {known} of “{self.closest}”. It takes {ENOUGH_RECORDINGS} to tell a "
+                "fault from the usual differences between recordings."
+            )
         elif len(self.clip_scores) == 1:
             opening = f"Unfamiliar: outside the range of “{self.closest}”."
         else:
