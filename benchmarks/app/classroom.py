@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.Slider_pb2 import Slider
+from streamlit.proto.RootContainer_pb2 import SIDEBAR
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.app.memory import peak_memory
@@ -24,14 +26,13 @@ PAUSE_S = 10
 
 @dataclass
 class Log:
-    opening_s: list[float] = field(default_factory=list)
-    change_s: list[float] = field(default_factory=list)
+    times_s: list[float] = field(default_factory=list)
     errors: int = 0
 
 
-async def _rerun(socket: ClientConnection, request: BackMsg, log: Log) -> tuple[float, list[Slider]]:
-    """The time until the page is whole again, and its sliders."""
-    started, sliders, charts = time.perf_counter(), [], 0
+async def _rerun(socket: ClientConnection, request: BackMsg, log: Log) -> tuple[float, list[Element]]:
+    """The time until the page is whole again, and the sliders, lists and buttons of its side panel."""
+    started, controls, charts = time.perf_counter(), [], 0
     await socket.send(request.SerializeToString())
     while True:
         message = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(decode=False), 120))
@@ -39,30 +40,36 @@ async def _rerun(socket: ClientConnection, request: BackMsg, log: Log) -> tuple[
         kind = element.WhichOneof("type")
         charts += kind == "plotly_chart"
         log.errors += kind == "exception" or (kind == "alert" and element.alert.format == Alert.ERROR)
-        if kind == "slider":
-            sliders.append(element.slider)
+        if kind in ("slider", "selectbox", "button_group") and message.metadata.delta_path[0] == SIDEBAR:
+            controls.append(element)
         if message.WhichOneof("type") == "script_finished":
             log.errors += not charts
-            return time.perf_counter() - started, sliders
+            return time.perf_counter() - started, controls
+
+
+def _moved(control: Element, rng: np.random.Generator) -> WidgetState:
+    if control.HasField("slider"):
+        slider = control.slider
+        value = slider.min + slider.step * rng.integers(int((slider.max - slider.min) / slider.step) + 1)
+        return WidgetState(id=slider.id, double_array_value={"data": [value]})
+    if control.HasField("selectbox"):
+        return WidgetState(id=control.selectbox.id, string_value=rng.choice(control.selectbox.options))
+    label = rng.choice([option.content for option in control.button_group.options])
+    return WidgetState(id=control.button_group.id, string_array_value={"data": [label]})
 
 
 async def _visit(url: str, page: str, rng: np.random.Generator, log: Log) -> None:
     await asyncio.sleep(rng.uniform(0, PAUSE_S))
     ends = time.monotonic() + DURATION_S
-    request = BackMsg()
-    request.rerun_script.page_name = page
+    states: dict[str, WidgetState] = {}
     async with connect(url.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
-        took_s, sliders = await _rerun(socket, request, log)
-        log.opening_s.append(took_s)
         while time.monotonic() < ends:
+            request = BackMsg(rerun_script={"page_name": page, "widget_states": {"widgets": states.values()}})
+            took_s, controls = await _rerun(socket, request, log)
+            log.times_s.append(took_s)
+            state = _moved(controls[rng.integers(len(controls))], rng)
+            states[state.id] = state
             await asyncio.sleep(rng.uniform(0.5, 1.5) * PAUSE_S)
-            slider = sliders[rng.integers(len(sliders))]
-            steps = int((slider.max - slider.min) / slider.step)
-            del request.rerun_script.widget_states.widgets[:]
-            state = request.rerun_script.widget_states.widgets.add(id=slider.id)
-            state.double_array_value.data.append(slider.min + slider.step * rng.integers(steps + 1))
-            took_s, sliders = await _rerun(socket, request, log)
-            log.change_s.append(took_s)
 
 
 async def _class(url: str, log: Log) -> None:
@@ -74,11 +81,11 @@ def thirty_visitors() -> Table:
     log = Log()
     with serve() as server, peak_memory(server.pid) as peak:
         asyncio.run(_class(server.url, log))
-    times_s = np.array(log.opening_s + log.change_s)
+    times_s = np.array(log.times_s)
     return Table(
         "A class on one server",
         f"{VISITORS} simulated visitors join a newly started server within {PAUSE_S} s, spread over the four "
-        f"pages. For {DURATION_S // 60} minutes each moves a random slider to a random value about every "
+        f"pages. For {DURATION_S // 60} minutes each sets a random control, expert ones included, to a random value about every "
         f"{PAUSE_S} s, so settings drift over their whole range. A response lasts until the page's last "
         "element has arrived; the first visits count too. The visitors use the browser's protocol on loopback "
         "and draw nothing.",

@@ -17,7 +17,8 @@ from uwcore.ui.sitemap import JOBS
 
 _WATCH_REDRAWS = """() => {
     window.redrawnAt = 0;
-    document.addEventListener('keydown', () => window.pressedAt = performance.now(), true);
+    for (const event of ['keydown', 'pointerup'])
+        document.addEventListener(event, () => window.pressedAt = performance.now(), true);
     new MutationObserver(changes => {
         if (changes.some(change => change.target.closest?.('.js-plotly-plot')))
             window.redrawnAt = performance.now();
@@ -54,16 +55,21 @@ def open_page(browser: Browser, url: str) -> tuple[Page, float, list[int]]:
 
 
 def _changes_s(page: Page) -> list[float]:
-    """Step each visible slider to values that nobody has tried, and time the last change to any chart."""
+    """Move the controls that are in sight to values that nobody has tried, and time the charts' last change."""
     page.evaluate(_WATCH_REDRAWS)
-    times_s = []
-    for slider in page.get_by_test_id("stSidebar").get_by_role("slider").filter(visible=True).all():
-        key = "ArrowLeft" if slider.evaluate("e => +e.value > +e.min") else "ArrowRight"
+    panel, times_s = page.get_by_test_id("stSidebar"), []
+
+    def timed(action: Callable[[], object]) -> None:
+        action()
+        settle(page, quiet_ms=700)
+        if (took_ms := page.evaluate("window.redrawnAt - window.pressedAt")) > 0:
+            times_s.append(took_ms / 1000)
+
+    for slider in panel.get_by_role("slider").filter(visible=True).all():
         for _ in range(3):
-            slider.press(key)
-            settle(page, quiet_ms=700)
-            if (took_ms := page.evaluate("window.redrawnAt - window.pressedAt")) > 0:
-                times_s.append(took_ms / 1000)
+            timed(partial(slider.press, "ArrowRight"))
+    for button in panel.get_by_role("radio").filter(visible=True).all()[::-1]:
+        timed(button.click)
     return times_s
 
 
@@ -105,7 +111,7 @@ def pages() -> Table:
         "Headless Chromium shares the cores with the server and draws without a graphics card. *Cold* is a deep "
         "link opened as soon as a new server listens, with nothing compiled yet, as after an install. *Warm* is "
         "another visitor with an empty browser cache, and *reload* that visitor again. A change is a key press "
-        "on each slider that is in sight, until the last chart has been redrawn. Data is the most that any tab "
+        "on each slider, or a click on each option, that is in sight, until the last chart has been redrawn. Data is the most that any tab "
         "sends, audio and Streamlit's own scripts aside.",
         ["Page", "First chart, cold", "Warm", "Reload", "Change, median", "Change, longest", "Data per view"],
         [*rows, ["Target", "4 s", "1 s", "1 s", "0.3 s", "1 s", "2 MB"]],
