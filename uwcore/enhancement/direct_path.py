@@ -43,10 +43,12 @@ def direct_path(
     if abs(correlations.carrier) * correlations.cell < _MOST_CYCLES_PER_CELL:
         pooled = related and rows.size >= _FEWEST_NEIGHBOURS
         # A pulse on its own is expected to arrive in the phase in which it was sent.
-        steady = np.full(rows.size, _typical(amplitude)) if pooled else np.abs(amplitude)
-        steady_evidence, steady_weights, steady_means = pairs.posterior(
-            steady, np.abs(steady) ** 2 * (_STEADY_SPREAD if pooled else _LONE_SPREAD) + 1e-32
+        steady, variance = (
+            _steady_prior(amplitude, correlations.noise)
+            if pooled
+            else (np.abs(amplitude), _LONE_SPREAD * power)
         )
+        steady_evidence, steady_weights, steady_means = pairs.posterior(steady, variance)
         share = np.full(rows.size, 0.5)
         for _ in range(5 if pooled else 1):  # learn how many of the pulses are steady
             prior = np.clip(share.mean(), 0.02, 0.98)
@@ -83,8 +85,15 @@ def path_fit_windows(windows: np.ndarray) -> np.ndarray:
     return cleaned * scales
 
 
-def _typical(amplitudes: np.ndarray) -> complex:
-    return np.median(np.abs(amplitudes)) * np.exp(1j * np.angle(np.sum(np.sign(amplitudes))))
+def _steady_prior(amplitudes: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The typical amplitude, and a variance that widens when the sizes scatter more than noise explains."""
+    sizes = np.abs(amplitudes)
+    size = np.median(sizes)
+    scatter = 2 * (1.48 * np.median(np.abs(sizes - size))) ** 2
+    # The allowance for model error must not pull true differences of level towards the typical one.
+    excess = np.maximum(scatter - 2 * noise, 0) * (1 + _MODEL_ERROR * size**2 / noise)
+    mean = size * np.exp(1j * np.angle(np.sum(np.sign(amplitudes))))
+    return np.full(sizes.size, mean), _STEADY_SPREAD * size**2 + np.minimum(excess, size**2)
 
 
 def _settled(paths: Paths, first: np.ndarray, cell: float) -> np.ndarray:
