@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from uwcore.ui.server import NAVIGATION, lifespan
+from uwcore.ui.server import MIDDLEWARE, NAVIGATION, lifespan
 
-app = st.App(NAVIGATION, lifespan=lifespan)
+app = st.App(NAVIGATION, lifespan=lifespan, middleware=MIDDLEWARE)

@@ -2,11 +2,16 @@
 
 import streamlit as st
 
+from uwcore.ui.server import prepare
 from uwcore.ui.sitemap import HOME, JOBS
 
 st.set_page_config(page_icon="🌊", layout="wide")
-pages = [
-    st.Page(entry.path, title=entry.title, icon=entry.icon, url_path=entry.url, default=entry is HOME)
+pages = {
+    entry: st.Page(entry.path, title=entry.title, icon=entry.icon, url_path=entry.url, default=entry is HOME)
     for entry in (HOME, *JOBS)
-]
-st.navigation(pages, position="top").run()
+}
+chosen = st.navigation(list(pages.values()), position="top")
+if entry := next((entry for entry in JOBS if pages[entry].url_path == chosen.url_path), None):
+    with st.spinner("Starting…"):
+        prepare(entry)
+chosen.run()

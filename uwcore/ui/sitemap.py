@@ -8,7 +8,10 @@ from uwcore import paths
 
 @dataclass(frozen=True)
 class Entry:
-    """A page. `question`, `answer` and `bring` describe it on the home page."""
+    """A page. `question`, `answer` and `bring` describe it on the home page.
+
+    `modules` are the slow imports behind its first result, which start while the browser is still loading.
+    """
 
     url: str
     title: str
@@ -16,6 +19,7 @@ class Entry:
     question: str = ""
     answer: str = ""
     bring: str = ""
+    modules: tuple[str, ...] = ()
 
     @property
     def path(self) -> Path:
@@ -31,6 +35,7 @@ JOBS = (
         "Where is the sonar pulse?",
         "Finds each pulse in noise and echoes, says when it arrived and gives it back clean.",
         "a recording with sonar pings or chirps in it",
+        ("uwcore.figures.enhancement.view", "scipy.signal", "torch"),
     ),
     Entry(
         "noise-assessment",
@@ -39,6 +44,7 @@ JOBS = (
         "Does this ship sound normal?",
         "Learns how a ship or machine usually sounds, then says whether a new recording differs, and how.",
         "recordings of normal running, and one to check",
+        ("uwcore.figures.assessment.view", "hmmlearn.hmm"),
     ),
     Entry(
         "sparse-reconstruction",
@@ -47,6 +53,7 @@ JOBS = (
         "How few measurements are enough?",
         "Rebuilds a picture, or a changing sound channel, from a fraction of the usual measurements.",
         "a photograph, or a table with one column per time step",
+        ("uwcore.figures.sparse.view", "numba", "torch"),
     ),
     Entry(
         "noisy-ica",
@@ -55,5 +62,6 @@ JOBS = (
         "Which sound came from which source?",
         "Removes noise from several microphones or hydrophones, and separates the sounds mixed in them.",
         "a recording with two or more channels",
+        ("uwcore.figures.ica.view", "numba"),
     ),
 )
