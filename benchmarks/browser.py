@@ -79,7 +79,8 @@ def settle(page: Page, quiet_ms: int = QUIET_MS, timeout_ms: int = 120_000) -> N
     page.evaluate("window.busyAt = performance.now()")
     page.wait_for_function(
         """quiet => {
-            const idle = document.querySelector('[data-test-script-state=notRunning]');
+            const idle = document.querySelector('[data-test-script-state=notRunning]')
+                && !document.querySelector('[data-testid=stSkeleton]');
             if (!idle) window.busyAt = performance.now();
             return performance.now() - window.busyAt > quiet;
         }""",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Common_pb2 import DoubleArray, StringArray
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.RootContainer_pb2 import SIDEBAR
@@ -51,11 +52,11 @@ def _moved(control: Element, rng: np.random.Generator) -> WidgetState:
     if control.HasField("slider"):
         slider = control.slider
         value = slider.min + slider.step * rng.integers(int((slider.max - slider.min) / slider.step) + 1)
-        return WidgetState(id=slider.id, double_array_value={"data": [value]})
+        return WidgetState(id=slider.id, double_array_value=DoubleArray(data=[value]))
     if control.HasField("selectbox"):
         return WidgetState(id=control.selectbox.id, string_value=rng.choice(control.selectbox.options))
     label = rng.choice([option.content for option in control.button_group.options])
-    return WidgetState(id=control.button_group.id, string_array_value={"data": [label]})
+    return WidgetState(id=control.button_group.id, string_array_value=StringArray(data=[label]))
 
 
 async def _visit(url: str, page: str, rng: np.random.Generator, log: Log) -> None:
@@ -64,7 +65,9 @@ async def _visit(url: str, page: str, rng: np.random.Generator, log: Log) -> Non
     states: dict[str, WidgetState] = {}
     async with connect(url.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
         while time.monotonic() < ends:
-            request = BackMsg(rerun_script={"page_name": page, "widget_states": {"widgets": states.values()}})
+            request = BackMsg()
+            request.rerun_script.page_name = page
+            request.rerun_script.widget_states.widgets.extend(states.values())
             took_s, controls = await _rerun(socket, request, log)
             log.times_s.append(took_s)
             state = _moved(controls[rng.integers(len(controls))], rng)
@@ -84,11 +87,11 @@ def thirty_visitors() -> Table:
     times_s = np.array(log.times_s)
     return Table(
         "A class on one server",
-        f"{VISITORS} simulated visitors join a newly started server within {PAUSE_S} s, spread over the four "
-        f"pages. For {DURATION_S // 60} minutes each sets a random control, expert ones included, to a random value about every "
-        f"{PAUSE_S} s, so settings drift over their whole range. A response lasts until the page's last "
-        "element has arrived; the first visits count too. The visitors use the browser's protocol on loopback "
-        "and draw nothing.",
+        f"{VISITORS} simulated visitors join a newly started server within {PAUSE_S} s, spread over the "
+        f"four pages. For {DURATION_S // 60} minutes each sets a random control, expert ones included, to "
+        f"a random value about every {PAUSE_S} s, so settings drift over their whole range. A response "
+        "lasts until the page's last element has arrived; the first visits count too. The visitors use "
+        "the browser's protocol on loopback and draw nothing.",
         ["What", "Measured", "Target"],
         [
             ["Responses", len(times_s), ""],

@@ -40,7 +40,7 @@ def imports() -> Table:
 
 
 def open_page(browser: Browser, url: str) -> tuple[Page, float, list[int]]:
-    """A new visitor with an empty browser cache: the page, the time to its first chart, and bytes received."""
+    """A visitor with an empty browser cache: the page, the time to its first chart, and bytes received."""
     page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
     received: list[int] = []
 
@@ -55,7 +55,7 @@ def open_page(browser: Browser, url: str) -> tuple[Page, float, list[int]]:
 
 
 def _changes_s(page: Page) -> list[float]:
-    """Move the controls that are in sight to values that nobody has tried, and time the charts' last change."""
+    """Move the controls in sight to values that nobody has tried, and time the charts' last change."""
     page.evaluate(_WATCH_REDRAWS)
     panel, times_s = page.get_by_test_id("stSidebar"), []
 
@@ -108,11 +108,12 @@ def pages() -> Table:
             rows.append([entry.title, *(f"{took_s:.2f} s" for took_s in times_s), f"{sent / 1e6:.2f} MB"])
     return Table(
         "The pages on their examples",
-        "Headless Chromium shares the cores with the server and draws without a graphics card. *Cold* is a deep "
-        "link opened as soon as a new server listens, with nothing compiled yet, as after an install. *Warm* is "
-        "another visitor with an empty browser cache, and *reload* that visitor again. A change is a key press "
-        "on each slider, or a click on each option, that is in sight, until the last chart has been redrawn. Data is the most that any tab "
-        "sends, audio and Streamlit's own scripts aside.",
+        "Headless Chromium shares the cores with the server and draws without a graphics card. *Cold* is a"
+        " deep link opened as soon as a new server listens, with nothing compiled yet, as after an "
+        "install. *Warm* is another visitor with an empty browser cache, and *reload* that visitor again. "
+        "A change is a key press on each slider, or a click on each option, that is in sight, until the "
+        "last chart has been redrawn. Data is the most that any tab sends, audio and Streamlit's own "
+        "scripts aside.",
         ["Page", "First chart, cold", "Warm", "Reload", "Change, median", "Change, longest", "Data per view"],
         [*rows, ["Target", "4 s", "1 s", "1 s", "0.3 s", "1 s", "2 MB"]],
     )

@@ -34,11 +34,11 @@ def sizes() -> Table:
                     rows.append([entry.title, f"× {scale}", size, *figures])
     return Table(
         "The pages on uploads of growing size",
-        "Simulated files about as large as the examples, then 10 and 100 times as large: 3 s of pings at 48 kHz, "
-        "a 10 s ship's pass against three normal ones, a photograph of 200 × 150 pixels, and 2.5 s of three "
-        "mixed channels. The time runs from choosing the file until the result is drawn, with the page's "
-        "default settings; Noisy ICA starts on the first 60 s. Data (target: 2 MB) and the server's memory are "
-        "the most over all tabs.",
+        "Simulated files about as large as the examples, then 10 and 100 times as large: 3 s of pings at "
+        "48 kHz, a 10 s ship's pass against three normal ones, a photograph of 200 × 150 pixels, and 2.5 s"
+        " of three mixed channels. The time runs from choosing the file until the result is drawn, with "
+        "the page's default settings; Noisy ICA starts on the first 60 s. Data (target: 2 MB) and the "
+        "server's memory are the most over all tabs.",
         ["Page", "Size", "File", "Time to the result", "Data per view", "Server's peak memory"],
         rows,
     )

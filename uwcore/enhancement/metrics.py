@@ -1,13 +1,18 @@
 """How enhancement is scored. Windows are rows."""
 
+from functools import partial
+
 import numpy as np
 
+from uwcore.decibels import ratio_db
 from uwcore.enhancement import paper
 from uwcore.enhancement.pipeline import windows_at
 from uwcore.enhancement.replica import Replica, correlate
 from uwcore.enhancement.simulation import Simulation
 
 HIT_SAMPLES = 2
+
+_decibels = partial(ratio_db, limit_db=100)
 
 
 def pooled_snr_db(outputs: np.ndarray, targets: np.ndarray) -> float:
@@ -54,9 +59,3 @@ def sidelobe_db(windows: np.ndarray, replica: Replica) -> float:
     distance = np.abs(np.arange(windows.shape[1]) - np.argmax(envelopes, axis=1)[:, None])
     sidelobes = np.max(envelopes * (distance > replica.cell), axis=1)
     return float(np.median(_decibels(sidelobes**2, envelopes.max(axis=1) ** 2)))
-
-
-def _decibels(power: np.ndarray | np.floating, reference: np.ndarray | np.floating) -> np.ndarray:
-    """A ratio in dB, held within ±100 so that an exact or an empty output stays a number."""
-    floor = 1e-10 * np.maximum(power, reference).astype(np.float64) + 1e-300
-    return 10 * np.log10(np.maximum(power, floor) / np.maximum(reference, floor))

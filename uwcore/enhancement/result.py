@@ -19,7 +19,7 @@ class Arrival:
 
     `amplitude` scales a replica with a peak of 1, and its angle is the pulse's turn of phase. `level_db` is
     the pulse's RMS relative to a sample value of 1. `snr_db` is taken after the matched filter. `speed_m_s`
-    is positive for a closing source, and 0 without a Doppler search.
+    is the searched speed that fits best: positive for a closing source, and 0 without a Doppler search.
     """
 
     time_s: float

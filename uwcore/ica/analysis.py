@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import soxr
 
+from uwcore.decibels import ratio_db
 from uwcore.errors import InputError
 from uwcore.ica.comparison import options_for
 from uwcore.ica.methods import METHODS
-from uwcore.ica.metrics import decibels, dependence
+from uwcore.ica.metrics import dependence
 from uwcore.ica.separation import separate
 from uwcore.ica.settings import Settings
 from uwcore.ica.signals import covariance
@@ -73,7 +74,7 @@ def analyse(
     removed_db = None
     if result.cleaned is not None:
         before, after = (np.diag(covariance(each)) for each in (mixtures, result.cleaned))
-        removed_db = float(decibels(before, after)[before > 0].mean())
+        removed_db = float(ratio_db(before, after)[before > 0].mean())
     sources = result.sources
     sources *= result.levels[:, None]  # in place: a long recording has no room for a copy
     return Analysis(

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from uwcore.decibels import ratio_db
 from uwcore.ica.adaptive import DivergedError
 from uwcore.ica.methods import METHODS
-from uwcore.ica.metrics import decibels, match, output_snr_db, performance_index, snr_db
+from uwcore.ica.metrics import match, output_snr_db, performance_index, snr_db
 from uwcore.ica.separation import Separation, separate
 from uwcore.ica.settings import Settings
 from uwcore.ica.simulation import Scene
@@ -78,7 +79,7 @@ def score(scene: Scene, result: Separation) -> Score:
 def noise_curve_db(scene: Scene, signal: np.ndarray) -> np.ndarray:
     """The noise in `signal` against time, relative to the mean power of the clean mixtures."""
     noise = np.mean((signal - scene.clean) ** 2 / scene.clean.var(axis=1, keepdims=True), axis=0)
-    return decibels(
+    return ratio_db(
         noise[: len(noise) // CURVE_STEP * CURVE_STEP].reshape(-1, CURVE_STEP).mean(axis=1), np.ones(1)
     )
 

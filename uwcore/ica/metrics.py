@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from uwcore.checks import real_array
+from uwcore.decibels import ratio_db
 from uwcore.errors import InputError
 from uwcore.ica.signals import excerpt
 
@@ -25,15 +26,9 @@ def performance_index(p: ArrayLike) -> float:
     return float(sum(np.sum(size.sum(axis) / size.max(axis) - 1) for axis in (0, 1)))
 
 
-def decibels(power: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """A ratio of powers in dB, held within 150 dB either way."""
-    tiny = 1e-15 * (power + other) + np.finfo(float).tiny
-    return 10 * np.log10((power + tiny) / (other + tiny))
-
-
 def snr_db(signal: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """Per channel, the truth's power over that of the difference."""
-    return decibels(truth.var(axis=-1), (signal - truth).var(axis=-1))
+    return ratio_db(truth.var(axis=-1), (signal - truth).var(axis=-1))
 
 
 def match(outputs: np.ndarray, sources: np.ndarray) -> np.ndarray:
@@ -50,7 +45,7 @@ def output_snr_db(outputs: ArrayLike, sources: ArrayLike) -> np.ndarray:
     if len(outputs) < len(sources) or outputs.shape[1] != sources.shape[1]:
         raise InputError("Give at least as many outputs as sources, all of the same length.")
     fitted = np.diag(correlations(outputs[match(outputs, sources)], sources)) ** 2
-    return decibels(fitted, np.maximum(1 - fitted, 0))
+    return ratio_db(fitted, np.maximum(1 - fitted, 0))
 
 
 def dependence(signals: np.ndarray) -> float:

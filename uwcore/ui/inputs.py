@@ -13,6 +13,7 @@ import numpy as np
 import streamlit as st
 
 from uwcore.errors import InputError
+from uwcore.figures.code import call
 from uwcore.files import ChoiceError, StoredRecording, is_picture, read_image, read_matrix
 from uwcore.progress import Progress, no_progress
 from uwcore.recording import Recording
@@ -121,8 +122,7 @@ def _too_long(selection: Selection) -> list[str]:
 
 
 def _code(function: str, name: str, options: Mapping[str, object]) -> str:
-    arguments = "".join(f", {option}={value!r}" for option, value in options.items() if value)
-    return f"{function}({name!r}{arguments})"
+    return call(function, repr(name), {option: value for option, value in options.items() if value})
 
 
 def image(page: Page, name: str, label: str, *, help: str = "") -> Grid | None:

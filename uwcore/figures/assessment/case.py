@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from uwcore import assessment
 from uwcore.assessment import Batch, Calibration, Example, Model
 from uwcore.assessment.example import LATER_PASSES
+from uwcore.figures.code import keywords
 from uwcore.figures.view import Compute
 from uwcore.models.store import ModelFile
 from uwcore.recording import Recording
@@ -44,11 +45,11 @@ class Simulated:
         return compute(_fit_example, self.example, self.training)
 
     def models_code(self) -> str:
-        return f"assessment.fit_all(example.conditions({arguments(self.training)}))"
+        return f"assessment.fit_all(example.conditions({keywords(self.training)}))"
 
     def subjects(self, compute: Compute, *, every: bool = False) -> list[Subject]:
         numbers = range(1 if every else LATER_PASSES, LATER_PASSES + 1)
-        code = f"example.later_pass({arguments(self.later)})"
+        code = f"example.later_pass({keywords(self.later)})"
         return [_Pass(compute(self.example.later_pass, number, **self.later), code) for number in numbers]
 
 
@@ -107,7 +108,3 @@ class Case:
             )
             for name, model in models.items()
         }
-
-
-def arguments(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in values.items())

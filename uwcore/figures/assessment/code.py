@@ -2,7 +2,8 @@
 
 from dataclasses import asdict
 
-from uwcore.figures.assessment.case import Case, Simulated, Subject, arguments
+from uwcore.figures.assessment.case import Case, Simulated, Subject
+from uwcore.figures.code import keywords
 
 
 def verdict_code(case: Case, subject: Subject) -> str:
@@ -27,7 +28,7 @@ for name, model in models.items():
 
 
 def survey_code(case: Case, subject: Subject) -> str:
-    chain = f"assessment.Calibration({arguments(asdict(case.calibration))})" if case.calibration else None
+    chain = f"assessment.Calibration({keywords(asdict(case.calibration))})" if case.calibration else None
     return f"""from uwcore import assessment, read_recording
 
 found = assessment.survey({subject.code}, calibration={chain})
@@ -40,6 +41,6 @@ print("Shaft rate", f"{{60 * found.demon.shaft_hz:.0f}} rpm" if found.demon.shaf
 
 def _fitting(case: Case) -> str:
     if isinstance(case.source, Simulated):
-        example = f"example = assessment.Example({arguments(asdict(case.source.example))})"
+        example = f"example = assessment.Example({keywords(asdict(case.source.example))})"
         return f"from uwcore import assessment\n\n{example}\nmodels = {case.source.models_code()}"
     return f"from uwcore import assessment, read_recording\n\nmodels = {case.source.models_code()}"

@@ -41,10 +41,13 @@ def demon_chart(survey: Survey) -> Chart:
     demon = survey.demon
     rates = {"shaft": demon.shaft_hz, "blade": demon.blade_hz}
     marks = [
-        {"x": hz, "y": 100 * np.interp(hz, demon.frequency_hz, demon.depth), "text": f"{name} {hz:.2f} Hz"}
-        | {
+        {
+            "x": hz,
+            "y": 100 * np.interp(hz, demon.frequency_hz, demon.depth),
+            "text": f"{name} {hz:.2f} Hz",
             "ax": 30,
-            "ay": -34 if name == "shaft" else -10,
+            "ayref": "y",
+            "ay": 100 * demon.depth.max() * (1.2 if name == "shaft" else 1.08),
             "xanchor": "left",
             "arrowwidth": 1,
             "arrowcolor": style.INPUT,

@@ -4,6 +4,7 @@ import numpy as np
 
 from uwcore.enhancement import METHODS
 from uwcore.enhancement.comparison import Comparison
+from uwcore.enhancement.doppler import speeds_to_search
 from uwcore.figures import charts, style
 from uwcore.figures.enhancement.request import Request
 from uwcore.figures.view import Audio, Block, Chart, Row, Table, Waveforms
@@ -33,10 +34,15 @@ def whole_recording(comparison: Comparison, request: Request) -> Waveforms:
 
 def _arrivals(comparison: Comparison, request: Request) -> Table:
     result = comparison.result
+    assumed = (
+        ""
+        if request.ranging["period_s"]
+        else f" if sent at {request.ranging['sent_s'] + request.start_s:g} s"
+    )
     columns = {
         "Pulse": np.arange(1, len(result.arrivals) + 1),
         "Time (s)": result.times_s + request.start_s,
-        "Range (m)": result.ranges_m(**request.ranging),
+        f"Range{assumed} (m)": result.ranges_m(**request.ranging),
         "Level (dB re full scale)": np.array([arrival.level_db for arrival in result.arrivals]),
         "SNR (dB)": np.array([arrival.snr_db for arrival in result.arrivals]),
         "Echoes": np.array([len(arrival.echoes) for arrival in result.arrivals]),
@@ -54,6 +60,10 @@ def _arrivals(comparison: Comparison, request: Request) -> Table:
         "time × sound speed: it is right only once Expert settings say when, and how often, the pulses "
         "were sent."
     )
+    if request.search["max_speed_m_s"]:
+        search = request.search
+        speeds = speeds_to_search(comparison.replica, search["max_speed_m_s"], search["sound_speed_m_s"])
+        reading += f" This pulse tells speeds apart only in steps of {abs(speeds[1]):.2g} m/s."
     return Table("Arrivals", columns, reading, decimals)
 
 

@@ -1,14 +1,8 @@
 """The script that prints the page's headline numbers."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from uwcore.enhancement.comparison import Comparison
+from uwcore.figures.code import keywords
 from uwcore.figures.enhancement.request import Request
-
-
-def keywords(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
 def script(comparison: Comparison, request: Request) -> str:

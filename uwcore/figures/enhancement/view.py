@@ -29,7 +29,12 @@ def _summary(comparison: Comparison) -> str:
     where = "this simulated recording" if truth else "the recording"
     if not count:
         sent = f", though {truth.times_s.size} were sent" if truth and truth.times_s.size else ""
-        return f"No pulse was found in {where}{sent}, so the enhanced signal is silent."
+        replica = comparison.replica
+        low_khz, high_khz = (edge * replica.rate_hz / 1e3 for edge in replica.band)
+        return (
+            f"No pulse was found in {where}{sent}. The search was for one that lasts "
+            f"{1e3 * replica.size / replica.rate_hz:,.4g} ms, at about {low_khz:.2g} to {high_khz:.2g} kHz."
+        )
     found = f"{count:,} {'pulse was' if count == 1 else 'pulses were'} found in {where}"
     label = METHODS[comparison.result.method].label
     if truth and comparison.input_snr_db is not None and comparison.output_snr_db is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from uwcore.figures.code import call
 from uwcore.ica.comparison import Comparison, options_for
 from uwcore.ica.settings import Settings
 
@@ -11,16 +12,16 @@ def scene_script(
     scene: Mapping[str, Any], method: str | None, settings: Settings, comparison: Comparison, rival: str
 ) -> str:
     def separate(name: str | None) -> str:
-        options = _arguments({"method": name, **options_for(name, settings)})
+        data = "scene.mixtures, rate_hz=scene.rate_hz, reference=scene.reference"
         if name == "gaussian-moments":
-            options += ", noise_covariance=np.cov(scene.mixtures - scene.clean)"
-        return f"ica.separate(scene.mixtures, rate_hz=scene.rate_hz, reference=scene.reference{options})"
+            data += ", noise_covariance=np.cov(scene.mixtures - scene.clean)"
+        return call("ica.separate", data, {"method": name, **options_for(name, settings)})
 
     lines = [
         *["import numpy as np"] * (method == "gaussian-moments"),
         "from uwcore import ica",
         "",
-        f"scene = ica.simulate({_arguments(scene).removeprefix(', ')})",
+        "scene = " + call("ica.simulate", "", scene),
         f"result = {separate(method)}",
         f"rival = {separate(rival)}",
         "for each in result, rival:",
@@ -37,14 +38,10 @@ def recording_script(readers: Sequence[str], options: Mapping[str, Any]) -> str:
             "from uwcore import ica, read_recording",
             "",
             f"recordings = [{', '.join(readers)}]",
-            f"result = ica.analyse(recordings{_arguments(options)})",
+            "result = " + call("ica.analyse", "recordings", options),
             'print(len(result.sources), "sources, by", result.method)',
             'print(f"dependence {result.dependence_before:.2f} before, {result.dependence_after:.2f} after")',
             "if result.noise_removed_db is not None:",
             '    print(f"noise removed {result.noise_removed_db:.1f} dB")',
         ]
     )
-
-
-def _arguments(options: Mapping[str, Any]) -> str:
-    return "".join(f", {name}={value!r}" for name, value in options.items() if value not in (None, ()))

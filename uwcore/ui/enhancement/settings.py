@@ -10,7 +10,7 @@ from uwcore.enhancement.methods import DEFAULT
 from uwcore.enhancement.pulses import SHAPES
 from uwcore.enhancement.simulation import NOISES
 from uwcore.errors import InputError
-from uwcore.figures.enhancement.code import keywords
+from uwcore.figures.code import keywords
 from uwcore.figures.enhancement.request import Request
 from uwcore.recording import Recording
 from uwcore.ui import inputs
