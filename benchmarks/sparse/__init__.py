@@ -1,4 +1,4 @@
-"""Sparse Reconstruction. `gain`, `training-size` and `moving-digits` train networks, and take minutes."""
+"""Sparse Reconstruction. Those in `ablations` and `moving_digits` train networks, and take minutes."""
 
 from benchmarks.harness import Benchmark
 from benchmarks.sparse import ablations, moving_digits, quality, speed
@@ -9,6 +9,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "noise": quality.noise,
     "gain": ablations.gain,
     "training-size": ablations.training_size,
+    "longer-training": ablations.longer_training,
     "moving-digits": moving_digits.moving_digits,
     "budgets": quality.budgets,
     "speed": speed.one_image,

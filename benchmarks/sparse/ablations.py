@@ -53,6 +53,21 @@ def gain() -> Table:
     return Table("Where the gain comes from", method, ["Variant", *DATASETS], rows)
 
 
+def longer_training() -> Table:
+    images, plan = held_out("digits"), recurrent_plan("digits", 0.125)
+    data, longer = digits.digit_set(mnist()[digits.TRAINING]), replace(plan, steps=3 * plan.steps)
+    rows = []
+    for name, fit in ("lstm", fit_lstm), ("l1-l1-rnn", fit_rnn):
+        solvers = load_solver(name, rate=plan.rate, dataset="digits"), solver_from(fit(data, longer, Run()))
+        rows.append([METHODS[name].label, *(f"{mean_psnr(solver, images):.2f}" for solver in solvers)])
+    method = (
+        f"Mean PSNR in dB on {SUBSET} test digits at 12.5%, the rate at which the two networks are closest. "
+        "It shows how far their order depends on the training budget."
+    )
+    heads = ["Method", f"{plan.steps:,} steps (shipped)", f"{longer.steps:,} steps"]
+    return Table("Longer training", method, heads, rows)
+
+
 def training_size() -> Table:
     sizes, images, plan = [4, 32, 320], held_out("digits"), recurrent_plan("digits", RATE)
     curves = {}

@@ -57,7 +57,15 @@ def targets() -> Table:
 
     rnn, baselines = "l1-l1-rnn", (*PURSUITS, "lstm")
     claim = "RNN over the best of BP, IRL1, Modified-CS and LSTM"
-    rows = [[claim, data, "above 0 (the paper's claim)", *lead(data, rnn, *baselines)] for data in DATASETS]
+    rows = [
+        [
+            claim,
+            data,
+            "none" if data == "channels" else "above 0 (the paper's claim)",
+            *lead(data, rnn, *baselines),
+        ]
+        for data in DATASETS
+    ]
     rows += [
         [
             "RNN over the best of BP, Modified-CS and linear",
@@ -88,7 +96,9 @@ def noise() -> Table:
             rows.append([dataset, METHODS[name].label, *curve, ", ".join(leads) * (name != "bp")])
     method = (
         "Mean PSNR in dB at a rate of 25%, on up to 40 test images, by measurement SNR. No method is told "
-        "the noise level. The target is a lead over basis pursuit, at 20 dB, of 0 or more."
+        "the noise level. The target is a lead over basis pursuit, at 20 dB, of 0 or more. The linear "
+        "estimator and the LSTM miss it on channels, at rates where they trail basis pursuit without noise "
+        "too."
     )
     columns = ["Data", "Method", *(f"{level} dB" for level in levels), "Lead over BP at 20 dB, at each rate"]
     return Table("Measurement noise", method, columns, rows)
@@ -108,8 +118,9 @@ def budgets() -> Table:
         f"As recorded in the model files, at 25%. Each pursuit is tuned at each rate on {pursuit.IMAGES} "
         f"training images, over {len(pursuit.BASES)} bases and a grid of its own settings. The RNN and the "
         f"LSTM get the same first matrix and the same batches, each of {recurrent.BATCH} sequences of "
-        f"{recurrent.COLUMNS} columns, which takes the LSTM longer. Its learning rate was the best of 0.003, "
-        f"0.01 and 0.03 in a short trial on training digits. A step of the block net is {blocks.BATCH} "
-        f"patches of {blocks.SIDE} x {blocks.SIDE}, shared among the four rates."
+        f"{recurrent.COLUMNS} columns. The LSTM's learning rate was the best of 0.003, "
+        "0.01 and 0.03 in a short trial on training digits; the RNN's start and learning rate had about two "
+        "dozen such trials over the three data sets, none on test data. A step of the block net is "
+        f"{blocks.BATCH} patches of {blocks.SIDE} x {blocks.SIDE}, shared among the four rates."
     )
     return Table("Tuning and training budgets", method, ["Method", *DATASETS], rows)

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from scipy.optimize import linprog
+from skimage.metrics import structural_similarity
 
 from uwcore import sparse
 from uwcore.models.store import shipped
@@ -115,6 +116,12 @@ def test_a_simulated_channel_is_sparse_and_changes_slowly(rng):
     assert channel.shape == (128, 200) and channel.max() == 1 and channel.min() >= 0
     assert 5 <= np.median((channel > 0.05).sum(axis=0)) <= 20
     assert 0 < np.linalg.norm(np.diff(channel)) < 0.2 * np.linalg.norm(channel)
+
+
+def test_ssim_in_bands_is_ssim_of_the_whole(rng):
+    truth = rng.random((40, 300)) * np.linspace(0, 1, 300)
+    estimate = truth + 0.1 * rng.random(truth.shape)
+    assert sparse.ssim(estimate, truth) == pytest.approx(structural_similarity(estimate, truth, data_range=1))
 
 
 def test_metrics_on_worked_examples(rng):

@@ -25,7 +25,7 @@ from uwcore.sparse.geometry import (
 )
 from uwcore.sparse.methods import BEST, METHODS, ONE_RATE, PURSUITS, model_name
 
-_TILE = 512
+_TILE = 384
 
 
 class Measurements(np.ndarray):

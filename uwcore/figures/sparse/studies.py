@@ -59,9 +59,9 @@ def gain_tab(case: Case) -> list[Block]:
     found = load_study("sparse-gain")[case.comparison.dataset]
     shipped = found["RNN, as shipped"]
     text = (
-        f"On {data}, at 25%: learning the measurement matrix is worth "
-        f"{shipped - found['RNN, fixed random matrix']:.1f} dB to the RNN, and using the previous column "
-        f"{shipped - found['RNN, no temporal term']:.1f} dB. Against the best linear estimator, which knows "
+        f"On {data}, at 25%: learning the measurement matrix changes the RNN's PSNR by "
+        f"{shipped - found['RNN, fixed random matrix']:+.1f} dB, and using the previous column by "
+        f"{shipped - found['RNN, no temporal term']:+.1f} dB. Against the best linear estimator, which knows "
         f"nothing of sparsity, the RNN scores {shipped - found['Best linear, learned matrix']:+.1f} dB."
     )
     families = {"Basis": "bp", "Best": "linear", "RNN,": PAPER}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from uwcore.checks import positive
 from uwcore.errors import InputError
 from uwcore.sparse.data.batches import TrainingSet, crops_of
 from uwcore.sparse.geometry import LENGTH
@@ -12,7 +13,12 @@ _FLOOR = 0.002  # diffuse scattering, against the strongest path
 
 
 def simulate_channel(
-    rng: np.random.Generator, *, steps: int = LENGTH, paths: int | None = None, signed: bool = False
+    rng: np.random.Generator,
+    *,
+    steps: int = LENGTH,
+    paths: int | None = None,
+    signed: bool = False,
+    spread_taps: float | None = None,
 ) -> np.ndarray:
     """The response of a few paths that drift and fade, of shape (128 delay taps, steps), with a peak of 1.
 
@@ -20,7 +26,7 @@ def simulate_channel(
     strength fades log-normally, and later paths are weaker. A path falls between taps, so the probe's pulse,
     about two taps wide, spreads it over three or four. Weak diffuse scattering lies under it all. There are 4
     to 8 paths unless `paths` is given. The result is the response's magnitude, unless `signed` gives each
-    path a random sign, as bounces off the surface do.
+    path a random sign, as bounces off the surface do. `spread_taps` sets the pulse's standard deviation.
     """
     if steps not in range(1, _MOST_STEPS + 1) or (paths is not None and paths not in range(1, 65)):
         raise InputError(f"A channel may have 1 to {_MOST_STEPS:,} steps and 1 to 64 paths.")
@@ -39,8 +45,9 @@ def simulate_channel(
     if signed:
         strength *= rng.choice([-1, 1], (count, 1))
 
+    spread_taps = rng.uniform(0.6, 0.9) if spread_taps is None else positive(spread_taps, "pulse's spread")
     taps = np.rint(delay).astype(int) + np.arange(-_REACH, _REACH + 1)[:, None, None]
-    pulses = strength * np.exp(-0.5 * ((taps - delay) / rng.uniform(0.6, 0.9)) ** 2)
+    pulses = strength * np.exp(-0.5 * ((taps - delay) / spread_taps) ** 2)
     inside = (taps >= 0) & (taps < LENGTH)
     response = np.bincount((taps * steps + np.arange(steps))[inside], pulses[inside], LENGTH * steps)
     response += _FLOOR * abs(strength).max() * rng.standard_normal(response.size, dtype=np.float32)
@@ -49,8 +56,11 @@ def simulate_channel(
 
 
 def channel_set(rng: np.random.Generator, count: int = 4_000) -> TrainingSet:
-    """Simulated channels of 1 to 10 paths, a third of them signed, to suit whatever a user brings."""
+    """Simulated channels of 1 to 10 paths, narrow and wide, a third of them signed, as users' vary."""
     channels = [
-        simulate_channel(rng, paths=int(rng.integers(1, 11)), signed=index % 3 == 0) for index in range(count)
+        simulate_channel(
+            rng, paths=int(rng.integers(1, 11)), signed=index % 3 == 0, spread_taps=rng.uniform(0.25, 1.1)
+        )
+        for index in range(count)
     ]
     return TrainingSet("channels", f"{count:,} simulated sound channels", crops_of(channels))

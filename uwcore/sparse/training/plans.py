@@ -35,14 +35,14 @@ BLOCK_PLANS = {
     "channels": BlockPlan(2_000, 6, 24, 0.1, 1e-6, 2e-3, 1e-3),
 }
 
-_DIGIT_LEARNING_RATES = {0.125: 1e-3, 0.25: 2e-4, 0.375: 5e-5, 0.5: 2e-5}
+_DIGIT_LEARNING_RATES = {0.125: 1.5e-2, 0.25: 2e-4, 0.375: 5e-5, 0.5: 2e-5}
 
 
 def recurrent_plan(dataset: str, rate: float) -> Plan:
     """Digits come back so nearly exactly that they need a close start, and steps as small as the errors."""
     if dataset == "digits":
         small = _DIGIT_LEARNING_RATES[rate]
-        return Plan(rate, 1_200, True, "identity", 5 * small, small)
+        return Plan(rate, 1_200, True, "identity", min(5 * small, 0.02), small)
     if dataset == "photos":
-        return Plan(rate, 1_200, False, "db8", 0.005, 3e-3)
+        return Plan(rate, 1_200, False, "haar", 0.02, 6e-3)
     return Plan(rate, 2_000, False, "identity", 0.02, 4e-3)

@@ -87,7 +87,7 @@ GUIDE = Guide(
         "channels, *D* starts as the identity rather than as wavelets.",
         "A learned matrix is rescaled after training so that it suffers less from noise. Without noise this "
         "changes nothing.",
-        "The networks are trained for a minute or so each, the block net for photographs for ten. The LSTM "
+        "The networks are trained for under a minute each, the block net for photographs for ten. The LSTM "
         "gets as many steps as the RNN, and would gain more from longer training.",
         "The paper's MCS is read as Modified-CS. The photographs, the channels, the linear estimator and the "
         "block net are additions.",
