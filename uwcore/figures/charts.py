@@ -23,7 +23,7 @@ CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemov
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
-    return {"title": {"text": title}, "automargin": True, "zeroline": False, **options}
+    return {"title": {"text": title, "standoff": 10}, "automargin": True, "zeroline": False, **options}
 
 
 def figure(traces: Sequence[Trace], *, x: str, y: str, height: int = 340, **layout: Any) -> go.Figure:
