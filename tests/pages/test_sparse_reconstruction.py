@@ -9,6 +9,7 @@ from uwcore.figures.sparse.case import Case
 from uwcore.figures.sparse.scores import scores_tab
 from uwcore.figures.sparse.view import comparison_view
 from uwcore.sparse.data.photos import photograph
+from uwcore.ui.page import Page
 from uwcore.ui.sparse.guide import GUIDE
 
 WHOLE = slice(None), slice(None)
@@ -18,16 +19,16 @@ def text_of(app):
     return " ".join(element.value for element in app.markdown).replace("\\", "")
 
 
-def lesson_scores(app, title):
-    app.pills[0].set_value(title).run()
-    app.session_state["sparse-tab"] = "Scores"
-    table = app.run().dataframe[0].value
-    return dict(zip(table["Method"], table["PSNR (dB)"], strict=True))
+def test_each_lessons_answer_is_true(open_page, monkeypatch):
+    app, shown = open_page("sparse_reconstruction"), []
+    monkeypatch.setattr(Page, "show", lambda page, view, **options: shown.append(view))
 
+    def scores(lesson):
+        app.pills[0].set_value(lesson.title).run()
+        table = shown[-1].tabs[0].build()[1].columns
+        return dict(zip(table["Method"], table["PSNR (dB)"], strict=True))
 
-def test_each_lessons_answer_is_true(open_page):
-    app = open_page("sparse_reconstruction")
-    eighth, digit, channel, noisy = (lesson_scores(app, lesson.title) for lesson in GUIDE.lessons)
+    eighth, digit, channel, noisy = map(scores, GUIDE.lessons)
     assert eighth["Block net"] > eighth["l1-l1 RNN"] > eighth["Basis pursuit"] + 5
     assert digit["Best linear"] == pytest.approx(digit["l1-l1 RNN"], abs=2)
     assert digit["l1-l1 RNN"] > digit["Basis pursuit"] + 15

@@ -56,7 +56,7 @@ def test_any_shape_comes_back_through_added_noise(name, rows, columns):
 def test_plain_measurements_need_only_the_shape():
     solver, image = sparse.load_solver("linear"), sparse.example_photo()[:100, :50]
     measured = solver.measure(image)
-    assert isinstance(measured.std(), float)
+    assert np.isscalar(measured.std())
     np.testing.assert_array_equal(
         solver.recover(measured.tolist(), shape=(100, 50)), solver.recover(measured)
     )

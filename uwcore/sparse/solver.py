@@ -63,7 +63,7 @@ class Solver:
         """
         image = in_range(image, self.dataset)
         vectors = to_vectors(padded(image, self.dataset), self.decoder.cell)
-        measured = from_vectors(vectors @ self.matrix.T.astype(np.float64), self._measured_cell)
+        measured = from_vectors(vectors @ self.matrix.T.astype(np.float32), self._measured_cell)
         measurements = measured.view(Measurements)
         measurements.image_shape = image.shape
         return measurements
@@ -92,7 +92,7 @@ class Solver:
 
     @cached_property
     def _back_projection(self) -> np.ndarray:
-        return np.linalg.pinv(self.matrix.astype(np.float64)).T
+        return np.linalg.pinv(self.matrix.astype(np.float64)).T.astype(np.float32)
 
     def _shape_of(self, measured: np.ndarray, shape: tuple[int, ...] | None) -> tuple[int, ...]:
         whole = round(len(measured) / self.rate), measured.shape[1]
@@ -114,9 +114,8 @@ class Solver:
         )
         if max(measured.max(), -measured.min()) > 1e6:
             raise InputError("The measurements are far too large to come from an image in 0..1.")
-        vectors = to_vectors(measured, self._measured_cell) @ self._back_projection
-        seen = from_vectors(vectors.astype(np.float32), self.decoder.cell)
-        del vectors
+        vectors = to_vectors(measured.astype(np.float32), self._measured_cell)
+        seen = from_vectors(vectors @ self._back_projection, self.decoder.cell)
 
         estimates = np.empty(0)
         corners = list(product(range(0, seen.shape[0], _TILE), range(0, seen.shape[1], _TILE)))

@@ -42,11 +42,11 @@ def rate_tab(case: Case, compute: Compute) -> list[Block]:
                     _against_rate(live),
                     f"Higher is better. Computed now{part}.",
                 ),
-                Chart(f"The mean over many {data}", _against_rate(stored), f"Higher is better. {_STORED}"),
+                Chart(f"The mean over test {data}", _against_rate(stored), f"Higher is better. {_STORED}"),
             ]
         ),
         Table(
-            f"The paper's table, for {data}",
+            f"The paper's experiment, run on {data}",
             {"Method": [METHODS[name].label for name in stored], **columns},
             f"Mean PSNR in dB. {_STORED}",
             dict.fromkeys(columns, 1),

@@ -17,7 +17,7 @@ def own_set(images: Sequence[ArrayLike], dataset: str) -> TrainingSet:
     if not len(images):
         raise InputError("There are no images to train on. Give at least one.")
     usable = [padded(in_range(image, dataset), dataset, columns=LENGTH) for image in images]
-    return TrainingSet(dataset, f"{len(usable):,} of the user's own images", crops_of(usable))
+    return TrainingSet(dataset, f"own images ({len(usable):,})", crops_of(usable))
 
 
 def read_folder(folder: Path) -> list[np.ndarray]:

@@ -62,7 +62,7 @@ def _uploaded(page: Page, grid: inputs.Grid) -> Source:
     if grid.is_table:
         return Source(grid.values, grid.code, "your table", is_table=True)
     if grid.values.size > min(_SIZES) * 1e6:
-        help = "A larger picture is scaled down to this. All seven methods take about 5 s per megapixel."
+        help = "A larger picture is scaled down to this. All seven methods take about 3 s per megapixel."
         megapixels = page.choice("size", "Largest size", _SIZES, 5.0, help=help, private=True)
         if grid.values.size > megapixels * 1e6:
             values = page.compute(sparse.shrink, grid.values, megapixels=megapixels)
