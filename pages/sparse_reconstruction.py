@@ -24,7 +24,9 @@ with Page(GUIDE, prefix="sparse") as page:
         seed=settings.seed,
         model=model,
     )
-    case = Case(comparison, source.subject, settings.why, source.is_table, settings.window, model)
+    case = Case(
+        comparison, source.subject, settings.why, source.is_table, settings.window, model, page.on_phone
+    )
     view = comparison_view(
         case, thresholds=thresholds(page), code=script(case, source.code), compute=page.compute
     )

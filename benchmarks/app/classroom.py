@@ -3,6 +3,7 @@ take the cores that are being measured."""
 
 import asyncio
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,23 +29,25 @@ PAUSE_S = 10
 @dataclass
 class Log:
     times_s: list[float] = field(default_factory=list)
-    errors: int = 0
+    errors: list[str] = field(default_factory=list)
 
 
 async def _rerun(socket: ClientConnection, request: BackMsg, log: Log) -> tuple[float, list[Element]]:
     """The time until the page is whole again, and the sliders, lists and buttons of its side panel."""
-    started, controls, charts = time.perf_counter(), [], 0
+    started, controls, charts, problem = time.perf_counter(), [], 0, ""
     await socket.send(request.SerializeToString())
     while True:
         message = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(decode=False), 120))
         element = message.delta.new_element
         kind = element.WhichOneof("type")
         charts += kind == "plotly_chart"
-        log.errors += kind == "exception" or (kind == "alert" and element.alert.format == Alert.ERROR)
+        if kind == "exception" or (kind == "alert" and element.alert.format == Alert.ERROR):
+            problem = element.alert.body or "The page crashed."
         if kind in ("slider", "selectbox", "button_group") and message.metadata.delta_path[0] == SIDEBAR:
             controls.append(element)
         if message.WhichOneof("type") == "script_finished":
-            log.errors += not charts
+            if problem or not charts:
+                log.errors.append(f"{request.rerun_script.page_name}: {problem or 'No chart was drawn.'}")
             return time.perf_counter() - started, controls
 
 
@@ -95,7 +98,8 @@ def thirty_visitors() -> Table:
         ["What", "Measured", "Target"],
         [
             ["Responses", len(times_s), ""],
-            ["Errors", log.errors, 0],
+            ["Errors", len(log.errors), 0],
+            *([error, count, 0] for error, count in Counter(log.errors).items()),
             ["Responses within 2 s", f"{np.mean(times_s <= 2):.1%}", "95%"],
             [
                 "Median, 95th percentile, longest",

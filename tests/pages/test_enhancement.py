@@ -54,7 +54,9 @@ def test_lesson_on_another_pulse(open_page):
 def test_a_recording_with_a_replica_at_another_rate(open_page):
     made = simulate(PULSE, rate_hz=8_000, count=3, snr_db=5)
     app = open_page("enhancement", **{"enh-shape": "Replica from a file"})
-    assert "Upload the replica" in app.error[0].value
+    assert "Upload the replica" in app.info[0].value
+    assert app.metric
+    assert not app.error
     upload(app, 0, made.samples, 8_000)
     upload(app, 1, np.pad(hfm(3_000, 1_000, duration_s=0.05, rate_hz=44_100), (0, 999)), 44_100)
     assert numbers(app)["Pulses found"] == "3"

@@ -61,3 +61,9 @@ def test_equal_calls_at_the_same_time_compute_once():
     for thread in threads:
         thread.join()
     assert len(made) == 1
+
+
+def test_members_of_a_stored_dict_are_told_apart():
+    results = Results()
+    models = results.get(None, "fit", lambda: {"a": np.zeros(9), "b": np.ones(9)})
+    assert [results.get(None, ("use", model), model.sum) for model in models.values()] == [0, 9]

@@ -59,6 +59,10 @@ class Page(Controls):
             st.error("There is not enough memory for this. Choose a shorter time range or a smaller input.")
         return isinstance(error, InputError | MemoryError)
 
+    @property
+    def on_phone(self) -> bool:
+        return "Mobi" in st.context.headers.get("User-Agent", "")
+
     def end_lesson(self) -> None:
         """Call it from a callback: a new upload is to be seen at once, with the visitor's own settings."""
         if st.session_state.get(self.key("lesson")):

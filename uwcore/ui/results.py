@@ -6,7 +6,7 @@ import pickle
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar
@@ -24,6 +24,8 @@ MAX_ENTRIES = 400
 class _Entry:
     value: Any
     buffers: Mapping[int, int]
+    pieces: Sequence[object]
+    """The value, and its members if it is a dict: those that hold arrays, and so are slow to hash."""
 
 
 class Results:
@@ -53,7 +55,8 @@ class Results:
                         self._entries.move_to_end(key)
                         return self._entries[key].value
             value = make()
-            entry = _Entry(value, _buffers(value))
+            pieces = [value, *(value.values() if isinstance(value, dict) else ())]
+            entry = _Entry(value, _buffers(value), [piece for piece in pieces if _buffers(piece)])
             with self._lock:
                 self._entries[owner, digest] = entry
                 while len(self._entries) > 1 and (
@@ -78,7 +81,11 @@ class Results:
         Pickle only walks the objects here; nothing is ever unpickled.
         """
         with self._lock:
-            stored = {id(e.value): (key[1], e.value) for key, e in self._entries.items() if e.buffers}
+            stored = {
+                id(piece): (f"{digest}/{place}", piece)
+                for (_, digest), entry in self._entries.items()
+                for place, piece in enumerate(entry.pieces)
+            }
 
         class Walker(pickle.Pickler):
             def persistent_id(self, item: Any) -> str | None:

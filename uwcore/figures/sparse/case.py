@@ -16,7 +16,7 @@ class Case:
     """A comparison and its story.
 
     `subject` names the input in a sentence, `why` says how the models were chosen, and `window` is the part
-    of a large input that the pictures show.
+    of a large input that the pictures show. `narrow` puts two pictures in a row, for a phone.
     """
 
     comparison: Comparison
@@ -25,6 +25,7 @@ class Case:
     is_table: bool
     window: tuple[slice, slice]
     model: ModelFile | None = None
+    narrow: bool = False
 
     @property
     def is_picture(self) -> bool:

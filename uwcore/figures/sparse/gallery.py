@@ -29,7 +29,7 @@ def gallery(case: Case, images: Mapping[str, np.ndarray], *, errors: bool = Fals
     low = 0.0 if errors or case.comparison.image.min() > -0.05 else -1.0
     reduced = {title: _reduced(image) for title, image in images.items()}
     high = max(float(np.median([np.quantile(z, 0.99) for z, _ in reduced.values()])), 1e-4) if errors else 1.0
-    across = _ACROSS if len(images) <= 2 * _ACROSS else _ACROSS + 1
+    across = 2 if case.narrow else _ACROSS if len(images) <= 2 * _ACROSS else _ACROSS + 1
     rows = -(-len(images) // across)
     x_title, y_title = ("Column", "Row") if case.is_picture else ("Time step", "Row (delay tap)")
     common = {"showgrid": False, "zeroline": False, "constrain": "domain"}
@@ -73,4 +73,11 @@ def gallery(case: Case, images: Mapping[str, np.ndarray], *, errors: bool = Fals
     }
     options: dict[str, Any] = {"annotations": titles, "coloraxis": colours, **layout}
     margin = {"l": 10, "r": 0, "t": 24, "b": 10}
-    return charts.figure(traces, x=x_title, y=y_title, height=70 + 220 * rows, margin=margin, **options)
+    return charts.figure(
+        traces,
+        x=x_title,
+        y=y_title,
+        height=70 + (180 if case.narrow else 220) * rows,
+        margin=margin,
+        **options,
+    )

@@ -9,7 +9,6 @@ from uwcore.enhancement import METHODS, Simulation, paper, pulse_from, simulate,
 from uwcore.enhancement.methods import DEFAULT
 from uwcore.enhancement.pulses import SHAPES
 from uwcore.enhancement.simulation import NOISES
-from uwcore.errors import InputError
 from uwcore.figures.code import keywords
 from uwcore.figures.enhancement.request import Request
 from uwcore.recording import Recording
@@ -87,7 +86,13 @@ def _pulse_controls(page: Page) -> tuple[str, tuple[float, ...], inputs.Input | 
     shape = page.choice("shape", "Pulse", picker.SHAPE_LABELS, "lfm", help=help)
     if shape == "replica":
         help = "The pulse as it was sent, at any rate. Silence around it is ignored."
-        return shape, (), inputs.recording(page, "replica", "Replica", help=help, microphone=False)
+        if replica := inputs.recording(page, "replica", "Replica", help=help, microphone=False):
+            return shape, (), replica
+        page.top.info(
+            "Upload the replica in the side panel: a file that holds the pulse as it was sent. Until then, "
+            "the search is for the linear sweep set below it."
+        )
+        shape = "lfm"
     with st.container(horizontal=True):
         label, help = (
             ("Frequency (Hz)", "The tone's pitch.")
@@ -111,8 +116,6 @@ def _pulse(
         return pulse_from(
             replica.recording, rate_hz=rate_hz
         ), f"enhancement.pulse_from({replica.code}, rate_hz={rate_hz!r})"
-    if not sweep:
-        raise InputError("Upload the replica in the sidebar: a file that holds the pulse as it was sent.")
     start_hz, end_hz, duration_s = sweep
     call = f"tone_burst({start_hz!r}" if shape == "tone" else f"{shape}({start_hz!r}, {end_hz!r}"
     pulse = SHAPES[shape](start_hz, end_hz, duration_s=duration_s, rate_hz=rate_hz)
@@ -123,7 +126,7 @@ def _example_rate_hz(sweep: tuple[float, ...], replica: inputs.Input | None) -> 
     """The replica's rate, or the least multiple of the paper's that holds the pulse."""
     if replica:
         return replica.recording.rate_hz
-    return paper.RATE_HZ * (int(2.1 * max(sweep[:2], default=0) / paper.RATE_HZ) + 1)
+    return paper.RATE_HZ * (int(2.1 * max(sweep[:2]) / paper.RATE_HZ) + 1)
 
 
 def _example_controls(page: Page) -> dict[str, Any]:
