@@ -28,11 +28,11 @@ def pings(folder: Path, scale: int = 1) -> dict[str, list[Path]]:
 
 
 def passes(folder: Path, scale: int = 1) -> dict[str, list[Path]]:
-    """Three normal passes of 10 s at 16 kHz, and one of 10 s times `scale` with a new machinery line."""
+    """Three normal passes of 10 s at 16 kHz, and one with a new machinery line, repeated `scale` times."""
     normal = [assessment.simulate_pass(ship=7, seed=seed) for seed in range(3)]
-    odd = assessment.simulate_pass(ship=7, seed=3, fault="line", duration_s=10 * scale)
+    odd = np.tile(assessment.simulate_pass(ship=7, seed=3, fault="line").samples, scale)
     learnt = [_wav(folder / f"normal {n}.wav", one.samples, 16_000)[0] for n, one in enumerate(normal)]
-    return {"normal": learnt, "Recordings to assess": _wav(folder / "today.wav", odd.samples, 16_000)}
+    return {"normal": learnt, "Recordings to assess": _wav(folder / "today.wav", odd, 16_000)}
 
 
 def photograph(folder: Path, scale: int = 1) -> dict[str, list[Path]]:
