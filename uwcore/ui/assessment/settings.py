@@ -7,7 +7,6 @@ from uwcore import assessment
 from uwcore.assessment import FAULTS, Calibration, Example
 from uwcore.assessment.example import Second
 from uwcore.assessment.simulator import CRUISING_RPM, SLOW_RPM
-from uwcore.errors import InputError
 from uwcore.figures.assessment.case import Case, Simulated, Uploaded
 from uwcore.ui import inputs
 from uwcore.ui.page import Page
@@ -110,7 +109,10 @@ def _example(page: Page, main: DeltaGenerator, expert: DeltaGenerator) -> Simula
         )
         seed = page.seed()
     if second == "faulty" and not fault:
-        raise InputError("Choose a fault for the second condition to have, or another second condition.")
+        page.top.info(
+            "No fault is chosen for the second condition to have, so only normal running is learnt."
+        )
+        second = None
     training = {"second": second, "passes": passes} | ({"fault": fault} if second == "faulty" else {})
     later = {"fault": fault, "severity": severity, "shaft_rpm": rpm, "gain_db": gain_db}
     return Simulated(Example(ship, variation, seed), training, later)
