@@ -93,7 +93,7 @@ def test_a_saved_model_takes_the_place_of_training(open_page):
 def test_a_faulty_condition_without_a_fault_still_gives_a_verdict(open_page):
     app = open_page("noise_assessment")
     app.selectbox(key="noise-second").set_value("faulty")
-    app.selectbox(key="noise-fault").select_index(0).run()
+    app.selectbox(key="noise-fault").set_value("").run()
     assert not app.error
     assert "only normal running is learnt" in app.info[0].value
     assert app.metric[0].value == "normal"

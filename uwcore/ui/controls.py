@@ -55,7 +55,10 @@ class Controls:
         buttons: bool = False,
         private: bool = False,
     ) -> K:
-        """One key of `options`, shown by its label: in a list, or as `buttons` for a few short ones."""
+        """One key of `options`, shown by its label: in a list, or as `buttons` for a few short ones.
+
+        No key may be None, which Streamlit takes for an empty list box.
+        """
         keys = list(options)
         written = {key: plain(text) if buttons else text for key, text in options.items()}
         widget: Callable[..., Any]

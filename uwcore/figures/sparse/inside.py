@@ -1,6 +1,7 @@
 """The tab that opens up the unfolded networks."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,11 @@ def prox_chart(a: float, b: float) -> Chart:
 def inside_tab(case: Case, thresholds: tuple[float, float], compute: Compute) -> list[Block]:
     comparison = case.comparison
     image, shown = comparison.sample, replace(case, window=busiest_window(comparison.image))
-    options = {"rate": comparison.rate, "dataset": comparison.dataset, "snr_db": comparison.snr_db}
+    options: dict[str, Any] = {
+        "rate": comparison.rate,
+        "dataset": comparison.dataset,
+        "snr_db": comparison.snr_db,
+    }
     blocks: list[Block] = [prox_chart(*thresholds)]
     for method, title, first, step, reading in (
         (

@@ -12,7 +12,7 @@ GUIDE = Guide(
             "Can a damaged blade be found without one faulty recording to learn from?",
             "Compare the verdicts. The spectral method hears a new beat in step with the shaft. The HMM "
             "sees only each frame's outline, which has hardly changed. Try the other faults too.",
-            {"fault": "blade", "second": None},
+            {"fault": "blade", "second": ""},
             "What changed",
         ),
         Lesson(
@@ -20,7 +20,7 @@ GUIDE = Guide(
             "Both conditions here are the same ship in the same state. How well can they be told apart?",
             "See the Accuracy tab. Split by recording, the methods can only guess. With clips of each "
             "recording on both sides of the split they seem to succeed, by remembering the passes.",
-            {"fault": None, "second": "twin", "passes": 4},
+            {"fault": "", "second": "twin", "passes": 4},
             "Accuracy",
         ),
         Lesson(
@@ -28,14 +28,14 @@ GUIDE = Guide(
             "This healthy pass is about 10 dB louder than usual. Is that a fault?",
             "The level is reported, but the verdict rests on the spectrum's shape. Switch on **Same set-up** "
             "to say that range and gain did not change, and the level counts.",
-            {"fault": None, "gain": 10},
+            {"fault": "", "gain": 10},
         ),
         Lesson(
             "Speed mimics a fault",
             "Nothing is wrong with this ship, but it runs 10% faster. What is the verdict?",
             "It is unfamiliar, and the first finding says why: the blade rate has moved. Compare passes at "
             "the same speed, or teach each speed as a condition.",
-            {"fault": None, "rpm": 198},
+            {"fault": "", "rpm": 198},
             "What changed",
         ),
     ],

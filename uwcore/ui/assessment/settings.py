@@ -1,5 +1,7 @@
 """The sidebar: uploads first, then the example's controls and how to judge."""
 
+from typing import Literal
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -13,11 +15,11 @@ from uwcore.ui.page import Page
 from uwcore.ui.training import model_uploader, training_of
 
 MAX_CONDITIONS = 12
-_SECOND: dict[Second | None, str] = {
+_SECOND: dict[Second | Literal[""], str] = {
     "slow": f"Slow running ({SLOW_RPM:.0f} rpm)",
     "faulty": "The fault, at severity 0.5",
     "twin": "Normal again, renamed",
-    None: "None: normal only",
+    "": "None: normal only",
 }
 
 
@@ -85,7 +87,7 @@ def _conditions(page: Page) -> dict[str, list[inputs.Input]]:
 def _example(page: Page, main: DeltaGenerator, expert: DeltaGenerator) -> Simulated:
     with main:
         st.subheader("Simulated ship", anchor=False)
-        faults: dict[str | None, str] = dict([(None, "None"), *FAULTS.items()])
+        faults = {"": "None", **FAULTS}
         fault = page.choice(
             "fault", "Fault", faults, "line", help="What is wrong on the pass being assessed."
         )
@@ -109,12 +111,10 @@ def _example(page: Page, main: DeltaGenerator, expert: DeltaGenerator) -> Simula
         )
         seed = page.seed()
     if second == "faulty" and not fault:
-        page.top.info(
-            "No fault is chosen for the second condition to have, so only normal running is learnt."
-        )
-        second = None
-    training = {"second": second, "passes": passes} | ({"fault": fault} if second == "faulty" else {})
-    later = {"fault": fault, "severity": severity, "shaft_rpm": rpm, "gain_db": gain_db}
+        page.top.info("No fault is chosen for the second condition, so only normal running is learnt.")
+        second = ""
+    training = {"second": second or None, "passes": passes} | ({"fault": fault} if second == "faulty" else {})
+    later = {"fault": fault or None, "severity": severity, "shaft_rpm": rpm, "gain_db": gain_db}
     return Simulated(Example(ship, variation, seed), training, later)
 
 
