@@ -90,6 +90,11 @@ def settle(page: Page, quiet_ms: int = QUIET_MS, timeout_ms: int = 120_000) -> N
     )
 
 
+def numbers(page: Page) -> list[str]:
+    """The headline numbers on show."""
+    return page.get_by_test_id("stMetricValue").all_inner_texts()
+
+
 def upload(page: Page, label: str, files: Sequence[Path]) -> None:
     """Give files to the uploader whose label holds `label`, and wait until the page names the outcome."""
     field = page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]").first

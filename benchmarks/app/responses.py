@@ -39,6 +39,11 @@ def imports() -> Table:
     )
 
 
+def _first_chart_s(page: Page) -> float:
+    drawn = page.wait_for_function(f"document.querySelector('{CHART}') && performance.now()", timeout=60_000)
+    return drawn.json_value() / 1000
+
+
 def open_page(browser: Browser, url: str) -> tuple[Page, float, list[int]]:
     """A visitor with an empty browser cache: the page, the time to its first chart, and bytes received."""
     page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
@@ -49,9 +54,9 @@ def open_page(browser: Browser, url: str) -> tuple[Page, float, list[int]]:
 
     page.on("websocket", count)
     page.goto(url, wait_until="commit")
-    drawn = page.wait_for_function(f"document.querySelector('{CHART}') && performance.now()", timeout=60_000)
+    drawn_s = _first_chart_s(page)
     settle(page)
-    return page, drawn.json_value() / 1000, received
+    return page, drawn_s, received
 
 
 def _changes_s(page: Page) -> list[float]:
@@ -93,10 +98,9 @@ def pages() -> Table:
                 page, cold_s, _ = open_page(browser, url)
                 page.context.close()
                 time.sleep(10)
-                page, warm_s, received = open_page(browser, url)
+                page, warm_s, _ = open_page(browser, url)
                 page.reload(wait_until="commit")
-                again = page.wait_for_function(f"document.querySelector('{CHART}') && performance.now()")
-                again_s = again.json_value() / 1000
+                again_s = _first_chart_s(page)
                 page.context.close()
                 page, _, received = open_page(browser, url)
                 sent = largest_view_bytes(page, received)

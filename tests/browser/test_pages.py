@@ -2,14 +2,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import CHART, serve, upload
+from benchmarks.browser import CHART, numbers, serve, upload
 from uwcore.ui.sitemap import JOBS
 
 every_page = pytest.mark.parametrize("entry", JOBS, ids=lambda entry: entry.url)
-
-
-def numbers(page):
-    return page.get_by_test_id("stMetricValue").all_inner_texts()
 
 
 @every_page

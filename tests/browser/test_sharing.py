@@ -1,11 +1,7 @@
 from playwright.sync_api import expect
 
-from benchmarks.browser import CHART, settle, upload
+from benchmarks.browser import CHART, numbers, settle, upload
 from uwcore.ui.ica.guide import GUIDE
-
-
-def numbers(page):
-    return page.get_by_test_id("stMetricValue").all_inner_texts()
 
 
 def link(page):

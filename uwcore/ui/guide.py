@@ -9,6 +9,7 @@ import streamlit as st
 from uwcore.methods import MethodTable
 from uwcore.ui.controls import Controls
 
+_BEFORE = "lesson/before"
 _ORIGINS = {"baseline": "baseline", "paper": "the paper's", "ours": "added here"}
 
 
@@ -43,23 +44,27 @@ class Guide:
     departures: Sequence[str]
 
 
+def _start_lesson(lesson: Lesson, controls: Controls) -> None:
+    now = {name: st.session_state.get(controls.key(name), value) for name, value in controls.defaults.items()}
+    st.session_state.setdefault(controls.key(_BEFORE), now)
+    controls.set({**controls.defaults, **lesson.settings, **({"tab": lesson.tab} if lesson.tab else {})})
+
+
+def leave_lesson(controls: Controls) -> None:
+    """Restore the settings from before the first lesson. Call it from a callback."""
+    controls.set(controls.defaults | st.session_state.pop(controls.key(_BEFORE), {}) | {"lesson": None})
+
+
 def choose_lesson(guide: Guide, controls: Controls) -> Lesson | None:
-    """Draw the lessons' buttons and the chosen one's question. Leaving a lesson restores the settings."""
+    """Draw the lessons' buttons and the chosen one's question."""
     lessons = {lesson.title: lesson for lesson in guide.lessons}
-    key, saved = controls.key("lesson"), f"{controls.prefix}/before-lesson"
+    key = controls.key("lesson")
 
     def switch() -> None:
-        lesson = lessons.get(st.session_state[key])
-        now = {
-            name: st.session_state.get(controls.key(name), value) for name, value in controls.defaults.items()
-        }
-        if lesson:
-            st.session_state.setdefault(saved, now)
-            controls.set(
-                {**controls.defaults, **lesson.settings, **({"tab": lesson.tab} if lesson.tab else {})}
-            )
+        if lesson := lessons.get(st.session_state[key]):
+            _start_lesson(lesson, controls)
         else:
-            controls.set(controls.defaults | st.session_state.pop(saved, {}))
+            leave_lesson(controls)
 
     title = st.pills(
         "Lessons",

@@ -12,7 +12,7 @@ from uwcore.errors import InputError
 from uwcore.figures.view import Download, View
 from uwcore.ui import draw, visitor
 from uwcore.ui.controls import Controls
-from uwcore.ui.guide import Guide, choose_lesson, explain
+from uwcore.ui.guide import Guide, choose_lesson, explain, leave_lesson
 from uwcore.ui.text import file_stem, plain
 from uwcore.ui.work import Worker
 
@@ -44,8 +44,7 @@ class Page(Controls):
         """The lesson in progress. Lessons run on the examples, and set uploads aside."""
         self.top = st.container()
         """Above the result: what was read from an upload, and questions about it."""
-        self._status = st.empty()
-        self.compute = Worker(self.visitor, self._status)
+        self.compute = Worker(self.visitor, st.empty())
 
     def __enter__(self) -> Self:
         return self
@@ -66,9 +65,7 @@ class Page(Controls):
     def end_lesson(self) -> None:
         """Call it from a callback: a new upload is to be seen at once, with the visitor's own settings."""
         if st.session_state.get(self.key("lesson")):
-            self.set(
-                self.defaults | st.session_state.pop(f"{self.prefix}/before-lesson", {}) | {"lesson": None}
-            )
+            leave_lesson(self)
 
     def show(self, view: View, *, panels: Mapping[str, Callable[[], None]] | None = None) -> None:
         """Draw the view. Each of `panels` draws controls at the top of the tab of its title, old or new.
