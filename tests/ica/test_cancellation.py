@@ -116,6 +116,29 @@ def test_a_loud_hum_that_was_already_running_leaves_no_click(rng):
     assert np.abs(cleaned).max() < 1.5 * np.abs(clean).max()
 
 
+@pytest.mark.parametrize("hz", [50, 997])
+def test_a_hum_is_cancelled_up_to_the_ends_with_a_hissing_reference(rng, hz):
+    clean, phase = ica.simulate().clean, 2 * np.pi * hz / 8_000 * np.arange(20_000)
+    mixtures = clean + 5 * clean.std() * np.sin(phase + np.c_[[1, 2, 4]])
+    cleaned = ica.cancel_noise(mixtures, np.sin(phase) + 0.007 * rng.standard_normal(20_000))
+    assert snr_db(cleaned, clean).min() > 35
+
+
+def test_a_ping_at_the_very_start_is_not_taken_for_noise(rng):
+    clean, t = 0.1 * rng.standard_normal(16_000), np.arange(16_000)
+    clean[10:60] += 3 * np.sin(2.0 * t[:50])
+    cleaned = ica.cancel_noise(
+        clean + 5 * np.sin(0.05 * t + 1), np.sin(0.05 * t) + rng.normal(0, 0.05, 16_000)
+    )
+    np.testing.assert_allclose(cleaned[10:60], clean[10:60], atol=0.3)
+
+
+def test_noise_whose_reference_was_never_recorded_is_turned_down(rng):
+    clean, noise = rng.laplace(size=8_000), rng.standard_normal(8_040)
+    cleaned = ica.cancel_noise(clean + 100 * noise[:-40], noise[40:])
+    assert np.abs(cleaned).max() < 1.5 * np.abs(clean).max()
+
+
 def test_a_useless_reference_does_no_harm(rng):
     clean = ica.simulate().clean
     assert snr_db(ica.cancel_noise(clean, rng.standard_normal(20_000)), clean).min() > 40

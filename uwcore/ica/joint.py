@@ -7,9 +7,12 @@ variance that changes from block to block, and fit the noise's path to each sour
 It finds the path's delay, length and rate of drift by itself.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy import linalg
 
+from uwcore.ica.ends import guesses, mute_bursts
 from uwcore.ica.lags import first_lags, widen
 from uwcore.ica.patches import diagonalise, patch_covariances
 from uwcore.ica.path import BLOCK, MARGIN, Path, Problem, fit_path
@@ -34,17 +37,18 @@ def joint(mixtures: np.ndarray, reference: np.ndarray, settings: Settings, progr
         q, references = whiten(covariance(x)), whiten(covariance(u[:, MARGIN:-MARGIN])) @ u
         if len(q) and len(references):
             z = transform(q, x)
-            noise, lags = _noise(z, references, settings.taps)
-            noise = (x @ z.T / z.shape[1]) @ noise
-            x -= noise
-            t = np.arange(piece.start, piece.stop)
-            _mute_bursts(x, noise, (t < lags[-1]) | (t >= mixtures.shape[1] + lags[0]))
+            recorded = slice(MARGIN - piece.start, MARGIN - piece.start + mixtures.shape[1])
+            noise, leftover = _noise(z, references, recorded, settings.taps)
+            colouring = x @ z.T / z.shape[1]
+            x -= colouring @ noise
+            mute_bursts(x, colouring @ leftover)
         cleaned[:, piece] = x
     return cleaned
 
 
-def _noise(z: np.ndarray, u: np.ndarray, taps: int | None) -> tuple[np.ndarray, range]:
-    """The part of the white channels `z` that comes from the reference, and the delays it comes with."""
+def _noise(z: np.ndarray, u: np.ndarray, recorded: slice, taps: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """The part of the white channels `z` that comes from the reference, and a sample of what it may miss
+    for want of the reference outside `recorded`."""
     count, samples = z.shape
     padded = -(-samples // BLOCK) * BLOCK
     noise, w, cost, settled = np.zeros_like(z), np.eye(count), np.inf, True
@@ -69,17 +73,20 @@ def _noise(z: np.ndarray, u: np.ndarray, taps: int | None) -> tuple[np.ndarray, 
             lags, settled = wider, wider == lags
         targets = window(w @ (z - offset), 0, padded)
         paths = [_fit(y, *model, lags) for y, model in zip(targets, models, strict=True)]
-        noise = np.linalg.inv(w) @ [path.apply(u, padded)[:samples] for path in paths]
-    return noise - means(noise), lags
+        heard = partial(_heard, np.linalg.inv(w), paths, samples)
+        noise = heard(u)
+    leftover = np.zeros_like(z)
+    for guess, error in guesses(u, recorded, lags):
+        # A noise that was switched on with the recording has no past to predict.
+        if np.var(z - noise - (extra := heard(guess))) < np.var(z - noise):
+            noise += extra
+        leftover += heard(error)
+    return noise - means(noise), leftover
 
 
-def _mute_bursts(cleaned: np.ndarray, noise: np.ndarray, ends: np.ndarray) -> None:
-    """Turn down noise that gets through at the `ends`, where the filter reads beyond the recording."""
-    if ends.any() and not ends.all():
-        for channel, removed in zip(cleaned, noise, strict=True):
-            power = np.convolve(channel**2, np.full(5, 0.2), "same")
-            bursts = ends & (power > power[~ends].max()) & (power < 30 * removed.var())
-            channel[bursts] *= power[~ends].mean() / power[bursts]
+def _heard(mixing: np.ndarray, paths: list[Path], samples: int, u: np.ndarray) -> np.ndarray:
+    """The reference `u` as the channels hear it, given its path to each source."""
+    return mixing @ [path.apply(u, samples + -samples % BLOCK)[:samples] for path in paths]
 
 
 def _separate(cleaned: np.ndarray, w: np.ndarray) -> np.ndarray:
