@@ -67,9 +67,16 @@ def _fan(fans: dict[str, list[Recording]], method: str) -> list[str]:
     ]
     for number in count - 1, 4, 1:
         models = [fit({"normal": before(index, "normal", number)}, method=method) for index in range(count)]
-        normal = [model.assess(held) for model, held in zip(models, fans["normal"], strict=False)]
+        normal = [
+            model.assess(fans["normal"][test % count])
+            for index, model in enumerate(models)
+            for test in range(index, index + count - number)
+        ]
         faulty = [model.assess(each) for model in models for each in fans["faulty"]]
         cells += [auc(normal, faulty), f"{alarms(normal)} / {alarms(faulty)}"]
+        if number == count - 1:
+            sped_up = [Recording(each.samples, 1.021 * each.rate_hz) for each in fans["faulty"]]
+            cells.append(auc(normal, [model.assess(each) for model in models for each in sped_up]))
     return cells
 
 
@@ -81,6 +88,7 @@ def fan() -> Table:
         "Clips right, learning from one recording per condition": "",
         "AUC, learning from nine normal recordings alone": "0.85",
         "Their alarms: normal / faulty": "5% / ",
+        "Their AUC with the faulty ones sped up by 2.1%, to the normal speed": "",
         "AUC, from four normal recordings": "",
         "Those four's alarms: normal / faulty": "",
         "AUC, from one normal recording": "",
@@ -90,11 +98,11 @@ def fan() -> Table:
     method = (
         "Ten normal and ten faulty recordings of one fan (MIMII) in factory noise, scaled to one RMS. No "
         "test recording is learnt from. **The spectral method's figures are not those of a blind test.** "
-        "Three choices were made after looking at these 20 files: to check speed from the lines' positions "
-        "(ignoring changes under 0.5%), to count weak bands less when recordings are few, and to rank "
-        "knocks and rhythms, which the factory causes, below other alarms. All ten faulty recordings run "
-        "about 2% slow, and that is mostly what is detected. With ten normal recordings, one ranked wrongly "
-        "moves the AUC by up to 0.1."
+        "Four choices were made after looking at these 20 files: to check speed from the lines' positions "
+        "(ignoring changes under 0.5%), to check known lines for growth, to count weak bands less when "
+        "recordings are few, and to rank knocks and rhythms, which the factory causes, below other alarms. "
+        "All ten faulty recordings run about 2% slow, with their main line about 10 dB louder. With ten "
+        "normal recordings, one ranked wrongly moves the AUC by up to 0.1."
     )
     return Table("A real fan with a real fault", method, ["Figure", "Target", *LABELS], rows)
 

@@ -70,7 +70,7 @@ def faults() -> Table:
     method = (
         "Ten simulated ships, each learnt from six normal passes of 10 s and tested on 30 more and on 10 "
         "with each fault. Cells give the AUC of the novelty, pooled over ships, and the share called "
-        "unfamiliar. The spectral method's checks were designed with these four faults in mind, on other "
+        "unfamiliar. The spectral method's checks were designed with these faults in mind, on other "
         "simulated ships."
     )
     return Table("Simulated faults, from normal passes alone", method, ["Case", "Target", *LABELS], rows)

@@ -19,7 +19,7 @@ def test_healthy_passes_are_familiar_at_about_the_stated_rate(normal_model):
 
 
 @pytest.mark.parametrize(
-    ("fault", "kind"), [*zip(FAULTS, ["line", "knocks", "modulation", "background"], strict=True)]
+    ("fault", "kind"), [*zip(FAULTS, ["line", "louder", "knocks", "modulation", "background"], strict=True)]
 )
 def test_each_fault_is_unfamiliar_and_named_first(normal_model, fault, kind):
     verdict = normal_model.assess(simulate_pass(fault=fault, severity=0.7, seed=201))
@@ -98,3 +98,18 @@ def test_a_real_fan_fault_is_found_from_normal_recordings(recordings):
     model = assessment.fit({"normal": normal})
     assert model.assess(held).familiar
     assert not model.assess(read_recording(recordings / "fan" / "abnormal_00000003.flac")).familiar
+
+
+def test_a_louder_line_is_noticed_among_tones_that_come_and_go():
+    def among_strangers(seed, fault=None):
+        heard = simulate_pass(fault=fault, severity=0.7, seed=seed)
+        for hz in np.random.default_rng(seed).uniform(400, 3000, seed % 3):
+            heard = plant(heard, hz, 30)
+        return heard
+
+    model = assessment.fit({"normal": [among_strangers(seed) for seed in range(6)]})
+    assert model.assess(among_strangers(200)).familiar
+    verdict = model.assess(among_strangers(200, "imbalance"))
+    assert not verdict.familiar
+    assert (verdict.findings[0].kind, verdict.findings[0].size) == ("louder", pytest.approx(14, abs=5))
+    assert sum(abs(hz - verdict.findings[0].frequency_hz) < 2 for hz in verdict.new_lines_hz) == 1

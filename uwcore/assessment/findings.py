@@ -15,6 +15,7 @@ from uwcore.assessment.verdict import Evidence, Finding, Kind, Profile
 _ADVICE: dict[Kind, str] = {
     "speed": "Check the speed first: until it matches, other changes may follow from it.",
     "line": "Look for a pump, motor or gear that runs at that frequency or a fraction of it.",
+    "louder": "Check what turns at that frequency, or a fraction of it, for imbalance, wear or looseness.",
     "knocks": "Check bearings and loose fittings, and rule out snapping shrimp or a knocking mooring.",
     "modulation": "Inspect the propeller and shaft for damage or fouling.",
     "background": "Check the propeller for cavitation, and rule out a rougher sea or a longer range.",
@@ -39,6 +40,7 @@ def gather_evidence(
     by_check = {
         "speed": case.speed,
         "lines": case.lines,
+        "louder": case.louder,
         "knocks": case.knocks,
         "modulation": case.modulation,
         "background": case.background,
@@ -91,12 +93,17 @@ class _Case:
             for each in self.stretches
             for line in np.flatnonzero(each.lines.margin_db > 0)
         ]
-        named: list[float] = []
+        named = [each.frequency_hz or 0 for each in self.louder()]
         for height_db, hz in sorted(found, reverse=True):
             if len(named) < _MAX_LINES and all(abs(hz - other) > 1 + tolerance_hz(hz) for other in named):
                 named.append(hz)
                 text = f"a new line at {hz:.1f} Hz, {height_db:.0f} dB above the background"
                 yield self._finding("line", text, height_db, self._sounding(hz), hz)
+
+    def louder(self) -> Iterator[Finding]:
+        if (gain := self._worst("louder").lines.louder) and self._exceeded("louder").any():
+            text = f"the known line at {gain.hz:.1f} Hz louder by {gain.db:.0f} dB"
+            yield self._finding("louder", text, gain.db, self._exceeded("louder"), gain.hz)
 
     def knocks(self) -> Iterator[Finding]:
         profile = self.knock_profile()

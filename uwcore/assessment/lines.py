@@ -13,6 +13,8 @@ NAMED_DB = 7.5
 """The least height of a new line. A tone 12 dB above the 1 Hz spectrum level stands about 10 dB high."""
 _GROWTH_DB = 5.0
 _MOVED_DB = 2.0
+_OWN_DB = 5.0
+_LEAST_SPREAD_DB = 2.5
 _MAX_LINES = 400
 _SPEEDS = 1 + np.linspace(-0.05, 0.05, 201)
 _MATCHED = 40  # the strongest lines of each spectrum vote on the change in speed
@@ -43,6 +45,10 @@ class Lines:
     def clear_hz(self) -> tuple[float, ...]:
         return tuple(self.hz[self.height_db > self.floor_db].tolist())
 
+    def crest_db(self, hz: np.ndarray) -> np.ndarray:
+        """For each column of frequencies, the greatest prominence within a bin of any of them."""
+        return self.prominence_db.take(np.add.outer([-1, 0, 1], _bins(hz)), mode="clip").max(axis=(0, 1))
+
 
 def fine_spectra(clips: np.ndarray, rate_hz: float, top_hz: float) -> np.ndarray:
     """Each clip's power per hertz in 1 Hz bins, averaged over half-overlapping frames of 1 s."""
@@ -70,6 +76,15 @@ def find_lines(spectra: np.ndarray, clip_s: float) -> Lines:
     return Lines(prominence_db, background_db, averages, found.position[order], height_db[order])
 
 
+@dataclass(frozen=True)
+class Gain:
+    """How much louder a known line is against the others: in dB, and in units of its own usual spread."""
+
+    hz: float
+    db: float
+    spreads: float
+
+
 @dataclass(frozen=True, eq=False)
 class LineChanges:
     """How the lines heard differ from the known ones.
@@ -77,7 +92,7 @@ class LineChanges:
     `margin_db` is each line's height beyond what it takes to be named as new. `alarm_db` is the largest
     margin, counting less for a line that has only grown, as lines do when interference shifts. `speed` is
     the factor by which the known lines have moved, and `masking_db` how far the broadband noise has risen
-    against them.
+    against them. `louder` is the known line that has gained most, if any is heard.
     """
 
     heard: Lines
@@ -85,6 +100,7 @@ class LineChanges:
     alarm_db: float
     speed: float
     masking_db: float
+    louder: Gain | None
 
 
 class KnownLines:
@@ -105,8 +121,7 @@ class KnownLines:
         one of theirs that has left its place: by wandering, or with the others in a change of speed."""
         usual_db = self._usual_db[_bins(heard.hz)]
         needed_db = usual_db + _GROWTH_DB
-        crests_db = ndimage.maximum_filter1d(heard.prominence_db, 3)
-        speeds, masking_db = [], []
+        speeds, masking_db, before_db = [], [], []
         for old in self._spectra:
             speed, family_speed = _speeds(heard, old)
             places_hz = np.outer([1.0, propeller_speed, family_speed, speed], old.hz)
@@ -116,8 +131,9 @@ class KnownLines:
             allowed_db = np.select([apart_hz[0] <= 1, moved], [_GROWTH_DB, _MOVED_DB], -np.inf)
             needed_db = np.maximum(needed_db, (old.height_db + allowed_db).max(axis=1, initial=-np.inf))
             speeds.append(speed)
+            before_db.append(old.crest_db(heard.hz / np.c_[[1.0, family_speed, speed]]))
             strong = np.flatnonzero(old.height_db[:_MATCHED] > 6)
-            now_db = crests_db.take(_bins(places_hz[:, strong]), mode="clip").max(axis=0)
+            now_db = heard.crest_db(places_hz[:, strong])
             sunk_db = (old.background_db - heard.background_db)[_bins(old.hz[strong])]
             masking_db.append((old.height_db[strong] - now_db + sunk_db).sum() / (len(strong) + 2))
         floor_db = heard.floor_db + (usual_db + 3).clip(-2, 0)  # lower in a known valley between lines
@@ -127,7 +143,26 @@ class KnownLines:
             float((heard.height_db - np.maximum(needed_db + 2, floor_db)).max(initial=0)),
             float(np.median(speeds)),
             float(np.median(masking_db)),
+            self._greatest_gain(heard, np.array(before_db)),
         )
+
+    def _greatest_gain(self, heard: Lines, before_db: np.ndarray) -> Gain | None:
+        """`before_db` is the height that each reference has at each line heard.
+
+        A line that nearly all references have is the source's own. Each is judged by how much it varies
+        itself, so tones that come and go in the background, however loud, cannot hide its growth.
+        """
+        own = np.flatnonzero(np.quantile(before_db[:, :_MATCHED], 0.25, axis=0) > _OWN_DB)
+        if not len(own):
+            return None
+        bins = _bins(heard.hz[own])
+        risen_db = heard.background_db[bins] - [old.background_db[bins] for old in self._spectra]
+        gains_db = heard.height_db[own] - before_db[:, own] + risen_db
+        gains_db -= gains_db.sum(axis=1, keepdims=True) / (len(own) + 2)  # the background counts as two lines
+        variance = _LEAST_SPREAD_DB**2 + gains_db.var(axis=0) / 3  # a few recordings measure it poorly
+        spreads = gains_db.mean(axis=0) / np.sqrt(variance)
+        most = spreads.argmax()
+        return Gain(float(heard.hz[own[most]]), float(gains_db[:, most].mean()), float(spreads[most]))
 
 
 def _bins(hz: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from uwcore.assessment.shape import Gaussians, band_edges, band_shape, expected_
 CHECKS = {
     "shape": Check("Shape of the spectrum", -0.15, 0.18),
     "lines": Check("New lines", 0.1, 0.3),
+    "louder": Check("Louder lines", 1.8, 0.5),
     "speed": Check("Speed", 0.6, 0.22),
     "background": Check("Noise between the lines", 1.5, 0.7),
     "modulation": Check("Propeller rhythm", 0.2, 0.35, trust=0.2),
@@ -86,6 +87,7 @@ class Reference:
         values = {
             "shape": 0.5 * np.log(distance + 0.01),
             "lines": np.log1p(lines.alarm_db),
+            "louder": max(lines.louder.spreads, 0) if lines.louder else 0,
             "speed": np.log1p(100 * max(abs(lines.speed - 1), abs(propeller_speed - 1), _DRIFT)),
             "background": lines.masking_db,
             "modulation": np.log1p(100 * modulation[1]),

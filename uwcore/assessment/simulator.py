@@ -13,6 +13,7 @@ from uwcore.recording import Recording
 
 FAULTS = {
     "line": "New machinery line",
+    "imbalance": "Imbalance",
     "knocks": "Bearing knocks",
     "blade": "Damaged blade",
     "cavitation": "More cavitation",
@@ -51,6 +52,7 @@ def simulate_pass(
     `severity` runs from 0 (no fault) to 1; at the moderate 0.5 the faults are:
 
     - "line": a tone 12 dB above the 1 Hz spectrum level around it;
+    - "imbalance": the engine's strongest line is 10 dB louder;
     - "knocks": a 3 kHz ring, 2.3 times per turn, whose peaks are 4 times the RMS of the noise above 1 kHz;
     - "blade": one blade's cavitation is 75% stronger in amplitude, which is heard once per turn;
     - "cavitation": 6 dB more of it.
@@ -90,7 +92,9 @@ def simulate_pass(
     for centre_hz in hull.uniform(150, 1500, 3).tolist():
         flow += 0.25 / (1 + ((hz - centre_hz) / (0.08 * centre_hz)) ** 2)
     lines = periodic(turns * blades, 12 * speed**2 / np.arange(1, 6))
-    lines += periodic(turns * hull.uniform(3.5, 5.5), _harmonics(hull, 24, 9.0 * speed))
+    gearing, engine = hull.uniform(3.5, 5.5), _harmonics(hull, 24, 9.0 * speed)
+    engine[engine.argmax()] *= 10 ** amount["imbalance"]
+    lines += periodic(turns * gearing, engine)
     lines += periodic(time_s * hull.choice([25.0, 30.0]), _harmonics(hull, 12, 6.0))
 
     bubbles = speed**3 * 10 ** (12 * amount["cavitation"] / 20) * vary(1) * (hz / 120) / (1 + (hz / 120) ** 2)

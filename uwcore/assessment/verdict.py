@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-Kind = Literal["speed", "line", "knocks", "modulation", "background", "band", "level"]
+Kind = Literal["speed", "line", "louder", "knocks", "modulation", "background", "band", "level"]
 
 ENOUGH_RECORDINGS = 4
 """Fewer cannot show how the passes of an unchanged ship differ."""
@@ -94,8 +94,8 @@ class Verdict:
 
     @property
     def new_lines_hz(self) -> tuple[float, ...]:
-        """The lines that normal recordings lack, the strongest first."""
-        return tuple(f.frequency_hz for f in self.findings if f.kind == "line" and f.frequency_hz)
+        """The lines that normal recordings lack or have far weaker, the clearest first."""
+        return tuple(f.frequency_hz for f in self.findings if f.kind in ("line", "louder") and f.frequency_hz)
 
     @property
     def clip_labels(self) -> tuple[str, ...]:

@@ -72,18 +72,18 @@ def _against_range(profile: Profile, mode: str = "lines") -> list[charts.Trace]:
 
 
 def lines_chart(evidence: Evidence) -> Chart:
-    lines = [f for f in evidence.findings if f.kind == "line" and f.frequency_hz][:_MARKED_LINES]
+    lines = [f.frequency_hz or 0 for f in evidence.findings if f.kind in ("line", "louder")][:_MARKED_LINES]
     # Lines crowd the low end, so the chart stops a little past the highest new one.
-    shown = evidence.lines.x <= max([1000, *(1.3 * (f.frequency_hz or 0) for f in lines)])
+    shown = evidence.lines.x <= max([1000, *(1.3 * hz for hz in lines)])
     whole = evidence.lines
     profile = Profile(whole.x[shown], whole.heard[shown].clip(0), whole.low[shown], whole.high[shown].clip(0))
     marks = {
         "type": "scatter",
         "mode": "markers+text",
-        "name": "New line",
-        "x": [f.frequency_hz for f in lines],
-        "y": [f.size for f in lines],
-        "text": [f"{f.frequency_hz:.0f} Hz" for f in lines],
+        "name": "New or louder",
+        "x": lines,
+        "y": [whole.heard[np.abs(whole.x - hz) <= 1].max() for hz in lines],
+        "text": [f"{hz:.0f} Hz" for hz in lines],
         "textposition": "top center",
         "cliponaxis": False,
         "marker": {"color": style.ALERT, "size": 10, "symbol": "triangle-down"},
@@ -137,7 +137,7 @@ def leading_chart(evidence: Evidence) -> Chart:
     kind = evidence.findings[0].kind if evidence.findings else "band"
     if kind == "speed":
         kind = "modulation" if "blade rate" in evidence.findings[0].text else "line"
-    return _CHARTS.get(kind, bands_chart)(evidence)
+    return _CHARTS.get("line" if kind == "louder" else kind, bands_chart)(evidence)
 
 
 def evidence_blocks(verdict: Verdict, recording: Recording) -> list[Block]:
