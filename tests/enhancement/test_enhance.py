@@ -194,3 +194,10 @@ def test_torch_is_not_loaded_without_a_network():
         "e.enhance(s.samples, pulse=s.pulse, rate_hz=s.rate_hz); sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_short_ping_is_found_under_mains_hum_a_thousand_times_as_strong(rng):
+    ping = tone_burst(8_000, duration_s=0.001, rate_hz=48_000)
+    samples = 1_000 * np.sin(2 * np.pi * 50 / 48_000 * np.arange(48_000)) + 0.05 * rng.standard_normal(48_000)
+    samples[20_000 : 20_000 + ping.size] += ping
+    assert enhance(samples, pulse=ping, rate_hz=48_000).times_s == pytest.approx([20 / 48], abs=2e-4)

@@ -34,7 +34,7 @@ class Baseband:
         """The pulse's band, widened for Doppler, and for a tone until it shows the noise beside the tone."""
         low, high = replica.band[0] * (1 - stretch), replica.band[1] * (1 + stretch)
         spare = max(_FEWEST_CELLS / replica.size - (high - low), 0) / 2
-        low, high = max(low - spare, 0), min(high + spare, 0.5)
+        low, high = max(low - spare, low / 2), min(high + spare, 0.5)  # clear of rumble and mains hum
         step = fft.prev_fast_len(max(int(0.96 / (high - low)), 1))
         return cls(low, high, step, round((low + high) / 2 * step * GRAIN) / (step * GRAIN))
 
