@@ -83,11 +83,37 @@ def test_what_follows_the_audio_is_not_taken_for_audio(make, tail):
     assert (recording.samples.shape, recording.notes) == (SAMPLES.shape, ())
 
 
-@pytest.mark.parametrize("format", ["MP3", "OGG"])
-def test_files_joined_end_to_end_are_not_cut_in_silence(make, format):
-    first, second = (make.audio(np.tile(channel, 4), 48_000, format) for channel in SAMPLES[:2])
-    assert read_recording(first).notes == ()
-    assert "Only the start" in read_recording(first + second).notes[0]
+@pytest.mark.parametrize(
+    "tail", [bytes(50_000), b"\7" * 50_000 + b"APETAGEX" + bytes(24)], ids=["zeros", "tag"]
+)
+def test_what_follows_an_mp3_changes_nothing(make, tail):
+    content = make.audio(TONE, 48_000, "MP3")
+    np.testing.assert_array_equal(read_recording(content + tail).samples, read_recording(content).samples)
+
+
+def test_mp3_files_joined_end_to_end_are_read_whole(make):
+    first, second = (make.audio(np.tile(channel, 4), 48_000, "MP3") for channel in SAMPLES[:2])
+    joined = read_recording(first + second)
+    assert (joined.duration_s, joined.notes) == (pytest.approx(4, abs=0.15), ())
+
+
+@pytest.mark.parametrize(("format", "second_hz"), [("OGG", 48_000), ("MP3", 24_000)])
+def test_a_join_that_cannot_be_read_past_is_refused(make, format, second_hz):
+    noise = np.tile(SAMPLES[0], 4)
+    with pytest.raises(InputError, match=r"breaks off.*joined"):
+        read_recording(make.audio(noise, 48_000, format) + make.audio(noise, second_hz, format))
+
+
+@pytest.mark.parametrize("tag", [b"", b"ID3\3\0\0\0\0\2\0" + b"Xing" * 64], ids=["bare", "tagged"])
+def test_a_variable_rate_mp3_without_a_length_header_is_read_whole(make, tag):
+    loud_then_plain = np.r_[SAMPLES[0], np.tile(TONE, 3)]
+    content = make.audio(loud_then_plain, 48_000, "MP3")
+    headless = tag + content[content.index(content[:2], content.index(b"LAME")) :]
+    whole = read_recording(headless)
+    assert (whole.duration_s, whole.notes) == (pytest.approx(len(loud_then_plain) / 48_000, abs=0.06), ())
+    np.testing.assert_allclose(
+        read_recording(headless, start_s=8).samples, whole.samples[:, 384_000:], atol=1e-6
+    )
 
 
 def test_a_header_rate_is_never_replaced(make):

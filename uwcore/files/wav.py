@@ -7,8 +7,9 @@ stale; after an interrupted copy it is more than the file holds. libsndfile trus
 import io
 import re
 import struct
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from uwcore.files.patched import Patches
 from uwcore.files.source import File
 
 _UNKNOWN = 0xFFFFFFFF
@@ -16,33 +17,7 @@ _MAX_CHUNKS = 1000
 _MIN_STRAY_BYTES = 256  # fewer than this after the declared audio are padding or a tag
 
 
-class Patched(io.RawIOBase):
-    """A stream that reads as if `patches` (offset to bytes) had been written to it."""
-
-    def __init__(self, stream: BinaryIO, patches: dict[int, bytes]) -> None:
-        self._stream = stream
-        self._patches = patches
-
-    def tell(self) -> int:
-        return self._stream.tell()
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        try:
-            return self._stream.seek(offset, whence)
-        except (OSError, ValueError, OverflowError):  # libsndfile calls this, and can't take an exception
-            return -1
-
-    def readinto(self, buffer: Any) -> int:
-        first = self._stream.tell()
-        data = bytearray(self._stream.read(len(buffer)))
-        for offset, patch in self._patches.items():
-            for index in range(max(offset, first), min(offset + len(patch), first + len(data))):
-                data[index - first] = patch[index - offset]
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def repairs(file: File) -> tuple[dict[int, bytes], tuple[str, ...]]:
+def repairs(file: File) -> tuple[Patches, tuple[str, ...]]:
     """The header patches that uncover all of a WAV file's audio, and a note if it is unfinished."""
     with file.open() as stream:
         magic = stream.read(12)[:4]
