@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -11,11 +12,16 @@ import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
 from uwcore.ui.sitemap import HOME, JOBS, Entry
 
 NAVIGATION = Path(__file__).with_name("navigation.py")
+
+# Streamlit would ask an outside service for this computer's public address whenever a page from another site
+# tries to connect. No setting turns that off.
+net_util.get_external_ip = cache(lambda: None)
 
 _IMPORTING = threading.Lock()
 _prepared: set[Entry] = set()
