@@ -19,6 +19,7 @@ from uwcore import paths
 CHROMIUM = os.environ.get("UWCORE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 CHART = ".js-plotly-plot .main-svg"
 QUIET_MS = 400
+_NO_STATISTICS = "--browser.gatherUsageStats=false"
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -34,8 +35,11 @@ class Server:
 
 
 @contextmanager
-def serve(environment: Mapping[str, str] | None = None) -> Iterator[Server]:
-    """Start the app from an empty folder: this checkout's, or the installed one that UWCORE_COMMAND names."""
+def serve(environment: Mapping[str, str] | None = None, script: Path | None = None) -> Iterator[Server]:
+    """Start the app from an empty folder: this checkout's, or the installed one that UWCORE_COMMAND names.
+
+    A `script` is served by Streamlit in its place.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -46,6 +50,9 @@ def serve(environment: Mapping[str, str] | None = None) -> Iterator[Server]:
         command = [sys.executable, "-m", "uwcore"]
         variables["PYTHONPATH"] = str(paths.APP)
     arguments = [*command, f"--port={port}", "--no-browser"]
+    if script:
+        flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+        arguments = [sys.executable, "-m", "streamlit", "run", str(script), *flags, _NO_STATISTICS]
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(arguments, cwd=folder, env=variables, stdout=subprocess.DEVNULL) as process,

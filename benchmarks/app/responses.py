@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page, WebSocket
 
@@ -15,6 +16,10 @@ from benchmarks.harness import Table, seconds
 from uwcore import paths
 from uwcore.ui.sitemap import JOBS
 
+_BARE_APP = """import streamlit as st
+st.title("One chart")
+st.plotly_chart({"data": [{"y": [0, 1]}]})
+"""
 _WATCH_REDRAWS = """() => {
     window.redrawnAt = 0;
     for (const event of ['keydown', 'pointerup'])
@@ -89,26 +94,46 @@ def largest_view_bytes(page: Page, received: list[int]) -> int:
     return max(sizes)
 
 
+def _bare_streamlit(browser: Browser) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder, "bare.py")).write_text(_BARE_APP, encoding="utf-8")
+        with serve(script=script) as server:
+            times_s = _visits_s(browser, server.url)
+    return [
+        "Peer: Streamlit with one chart of two points",
+        *(f"{took_s:.2f} s" for took_s in times_s),
+        "",
+        "",
+        "",
+    ]
+
+
+def _visits_s(browser: Browser, url: str) -> tuple[float, float, float]:
+    """The time to the first chart on a cold server, on a warm one, and on reloading."""
+    page, cold_s, _ = open_page(browser, url)
+    page.context.close()
+    time.sleep(10)
+    page, warm_s, _ = open_page(browser, url)
+    page.reload(wait_until="commit")
+    again_s = _first_chart_s(page)
+    page.context.close()
+    return cold_s, warm_s, again_s
+
+
 def pages() -> Table:
-    rows = []
     with chromium() as browser:
+        rows = [_bare_streamlit(browser)]
         for entry in JOBS:
             with tempfile.TemporaryDirectory() as empty, serve({"NUMBA_CACHE_DIR": empty}) as server:
                 url = f"{server.url}/{entry.url}"
-                page, cold_s, _ = open_page(browser, url)
-                page.context.close()
-                time.sleep(10)
-                page, warm_s, _ = open_page(browser, url)
-                page.reload(wait_until="commit")
-                again_s = _first_chart_s(page)
-                page.context.close()
+                visits_s = _visits_s(browser, url)
                 page, _, received = open_page(browser, url)
                 sent = largest_view_bytes(page, received)
                 page.get_by_role("tab").first.click()
                 settle(page)
                 changes_s = _changes_s(page)
                 page.context.close()
-            times_s = cold_s, warm_s, again_s, statistics.median(changes_s), max(changes_s)
+            times_s = *visits_s, statistics.median(changes_s), max(changes_s)
             rows.append([entry.title, *(f"{took_s:.2f} s" for took_s in times_s), f"{sent / 1e6:.2f} MB"])
     return Table(
         "The pages on their examples",
