@@ -31,13 +31,25 @@ def figure(traces: Sequence[Trace], *, x: str, y: str, height: int = 340, **layo
     layout = {
         "template": {"layout": {"colorway": style.SERIES}},
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": _margins(traces, legend=layout.get("showlegend", True)),
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         **layout,
         "xaxis": axis(x, **layout.get("xaxis", {})),
         "yaxis": axis(y, **layout.get("yaxis", {})),
     }
     return go.Figure({"data": list(traces), "layout": layout}, _validate=False)
+
+
+def _margins(traces: Sequence[Trace], *, legend: bool) -> dict[str, float]:
+    """Room for the labels, in pixels. Plotly widens a margin that is too narrow, but by drawing all again."""
+    labels = [label for trace in traces if trace.get("orientation") == "h" for label in trace["y"]]
+    entries = legend * sum(trace.get("showlegend", True) and "name" in trace for trace in traces)
+    return {
+        "l": max(68, 46 + 5.7 * max(map(len, labels), default=0)),
+        "r": 92 if any("colorbar" in trace for trace in traces) else 20,
+        "t": 64 if entries > 2 else 46 if entries > 1 else 30,
+        "b": 64,
+    }
 
 
 def stack(
@@ -149,8 +161,7 @@ def method_bars(
         [bars],
         x=x,
         y="Method",
-        height=90 + 32 * len(shown),
-        margin={"l": 10, "r": 10, "t": 10, "b": 10},
+        height=110 + 32 * len(shown),
         xaxis={"range": [low - room * (low < 0), high + room], "zeroline": True, "fixedrange": True},
         yaxis={"autorange": "reversed", "fixedrange": True},
     )

@@ -1,5 +1,6 @@
 """What the server does before a page's script runs."""
 
+import gc
 import os
 import threading
 from collections.abc import AsyncIterator
@@ -39,8 +40,12 @@ def prepare(entry: Entry) -> None:
     """Import what a page needs. One thread at a time: two that import each other's modules can fail."""
     if entry not in _prepared:
         with _IMPORTING:
-            for module in "uwcore.ui.inputs", "pandas", *entry.modules:
-                import_module(module)
+            gc.disable()  # it would take a quarter of the time, and find nothing to collect
+            try:
+                for module in "uwcore.ui.inputs", "pandas", *entry.modules:
+                    import_module(module)
+            finally:
+                gc.enable()
             _prepared.add(entry)
 
 

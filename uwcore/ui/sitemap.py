@@ -35,7 +35,7 @@ JOBS = (
         "Where is the sonar pulse?",
         "Finds each pulse in noise and echoes, says when it arrived and gives it back clean.",
         "a recording with sonar pings or chirps in it",
-        ("uwcore.figures.enhancement.view", "scipy.signal", "torch"),
+        ("uwcore.figures.enhancement.view", "torch"),
     ),
     Entry(
         "noise-assessment",

@@ -72,7 +72,7 @@ def gallery(case: Case, images: Mapping[str, np.ndarray], *, errors: bool = Fals
         "colorbar": colour_bar | {"ticktext": ["0", f"{high:.2g}"]},
     }
     options: dict[str, Any] = {"annotations": titles, "coloraxis": colours, **layout}
-    margin = {"l": 10, "r": 0, "t": 24, "b": 10}
+    margin = {"l": 50, "r": 0, "t": 24, "b": 54}
     return charts.figure(
         traces,
         x=x_title,
