@@ -62,6 +62,18 @@ def test_another_speed_is_named_first(normal_model):
     assert "198 rpm" in finding.text
 
 
+def test_a_harmonic_that_overtakes_the_blade_rate_is_no_change_of_speed(rng):
+    def propeller(blade_depth, harmonic_depth):
+        turns = 2 * np.pi * 1.5 * np.arange(160_000) / 16_000
+        depths = {1: 0.07, 2: 0.07, 3: 0.05, 4: blade_depth, 8: harmonic_depth}
+        swell = 1 + sum(depth * np.cos(order * turns) for order, depth in depths.items())
+        return Recording(swell * rng.standard_normal(160_000), 16_000)
+
+    usual, heard = propeller(0.25, 0.2), propeller(0.2, 0.25)
+    for normal, later in (usual, heard), (heard, usual):
+        assert assessment.fit({"normal": normal}).assess(later).checks["Speed"] < 1
+
+
 def test_a_machine_without_a_propeller_shows_its_speed_by_its_lines(rng):
     def machine(speed):
         time_s = np.arange(80_000) / 8_000

@@ -45,6 +45,12 @@ def test_the_empty_band_of_an_upsampled_file_is_left_out(two_state_models):
     assert 2_500 < verdict.top_hz < 4_000
 
 
+def test_a_coders_faint_tones_do_not_hide_an_empty_band(two_state_models):
+    samples = resampled(resampled(SLOW, 8_000), 16_000).samples[0]
+    samples = samples + 0.01 * samples.std() * np.sin(2 * np.pi * 7_500 / 16_000 * np.arange(len(samples)))
+    assert two_state_models["spectral"].assess(Recording(samples, 16_000)).top_hz < 4_000
+
+
 def test_silence_and_dead_channels_are_passed_over(two_state_models):
     padded = np.pad(SLOW.samples[0], (48_000, 20_000))
     padded[112_000:140_000] = 0

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
+from scipy import ndimage
 
 from uwcore.assessment.spectra import decibels, decidecade_edges, density, spread_frames
 from uwcore.errors import InputError
@@ -149,9 +150,10 @@ def usable_top_hz(sound: Sound) -> float:
     framed = sound.normalised(spread_frames(sound.samples, length, 6))
     level_db = decibels(density(framed, sound.rate_hz).mean(axis=0))
     bins = (edges * length / sound.rate_hz).astype(int)
-    # A cliff is a fall of 30 dB, from one band's mean level to everything above the next band.
+    # A cliff is a fall of 30 dB, from one band's mean level to everything above the next band. The
+    # median passes over the faint tones that a coder leaves there.
     means = (np.add.reduceat(level_db, bins)[:-1] / np.diff(bins))[:-1]
-    beyond = np.maximum.accumulate(level_db[::-1])[::-1][bins[2:]]
+    beyond = np.maximum.accumulate(ndimage.median_filter(level_db, 15)[::-1])[::-1][bins[2:]]
     cliffs = np.flatnonzero((means - beyond > 30) & (edges[2:] > 2500))
     return float(edges[cliffs[0] + 1] if len(cliffs) else edges[-1])
 

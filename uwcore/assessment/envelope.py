@@ -22,6 +22,7 @@ MAX_MODULATION_HZ = 80.0
 _MIN_BLADE_HZ = 2.0
 _FRAME_S = 0.008
 _MIN_PROMINENCE_DB = 12.5  # noise passes this in one bin of 200,000
+_CLEAR_DB = 16.0
 
 
 def octave_edges(top_hz: float) -> np.ndarray:
@@ -74,6 +75,14 @@ class Demon:
     @property
     def blades(self) -> int | None:
         return round(self.blade_hz / self.shaft_hz) if self.blade_hz and self.shaft_hz else None
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the blade rate's line is too strong to come and go from one stretch to the next."""
+        if not self.blade_hz:
+            return False
+        nearest = np.abs(self.frequency_hz - self.blade_hz).argmin()
+        return bool(self.depth[nearest] > 10 ** (_CLEAR_DB / 20) * self.noise_depth[nearest])
 
     def has_line(self, hz: float) -> bool:
         return bool((np.abs(self.frequency_hz[self.lines] / hz - 1) < 0.02).any())

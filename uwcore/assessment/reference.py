@@ -74,7 +74,7 @@ class Reference:
         sample = evenly(signatures, _REFERENCE_STRETCHES)
         self.lines = KnownLines([each.lines for each in sample])
         self.demons = [each.demon for each in sample]
-        clear = sorted((each for each in self.demons if each.blade_hz), key=lambda each: each.blade_hz or 0)
+        clear = sorted((each for each in self.demons if each.is_clear), key=lambda each: each.blade_hz or 0)
         usual = clear[len(clear) // 2] if 2 * len(clear) > len(sample) else None
         self.blade_hz, self._blades = (usual.blade_hz, usual.blades) if usual else (None, None)
 
@@ -102,7 +102,12 @@ class Reference:
         if not (heard.blade_hz and self.blade_hz):
             return 1.0
         speed = heard.blade_hz / self.blade_hz
-        if abs(speed - 1) < 0.05 or (heard.blades and heard.blades == self._blades):
+        if abs(speed - 1) < 0.05:
             return speed
+        if not heard.is_clear:
+            return 1.0
+        multiple = max(speed, 1 / speed)
+        if heard.blades and heard.blades == self._blades:
+            return 1.0 if abs(multiple / round(multiple) - 1) < 0.03 else speed
         mistaken = heard.has_line(self.blade_hz) or any(old.has_line(heard.blade_hz) for old in self.demons)
         return speed if 0.6 < speed < 1.6 and not mistaken else 1.0
