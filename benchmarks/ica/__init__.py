@@ -3,7 +3,7 @@
 from functools import partial
 
 from benchmarks.harness import Benchmark
-from benchmarks.ica import beyond, paper, real, speed
+from benchmarks.ica import array, beyond, paper, real, speed
 
 BENCHMARKS: dict[str, Benchmark] = {
     "identifiability": paper.identifiability,
@@ -13,6 +13,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "no-reference": beyond.without_reference,
     "real-noise": real.real_noise,
     "room": real.room,
+    "array": array.ships_on_a_line,
     "heartbeat": real.heartbeat,
     "speed-qrrls": speed.qrrls,
     "speed-auxiva": speed.auxiva,

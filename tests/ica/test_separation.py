@@ -102,6 +102,7 @@ def test_the_default_recovers_sources_that_are_not_speech(kind, with_reference, 
         ({"noise": "independent", "snr_db": 0}, "time-frequency", "no reference"),
         ({"noise": "none", "echo_s": 0.05, "duration_s": 5}, "auxiva", "delays or echoes"),
         ({"echo_s": 0.05, "duration_s": 5}, "auxiva", "There is a reference"),
+        ({"example": "array"}, "delays", "its own delays"),
     ],
 )
 def test_the_choice_follows_the_data(scene, method, why):
@@ -136,7 +137,9 @@ def test_auxivas_outputs_add_up_to_the_first_channel_across_pieces(rng):
 
 @pytest.mark.parametrize("method", [None, *NAMES])
 def test_results_are_consistent_and_ignore_gain_and_offset(method):
-    scene = ica.simulate(duration_s=1, noise="correlated", snr_db=10)
+    scene = ica.simulate(
+        "array" if method == "delays" else "voices", duration_s=1, noise="correlated", snr_db=10
+    )
     result = run(scene, method)
     np.testing.assert_allclose(result.sources.std(axis=1), 1, atol=1e-4)
     if result.unmixing is not None:

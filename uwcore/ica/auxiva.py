@@ -12,38 +12,19 @@ from itertools import combinations
 import numpy as np
 
 from uwcore.ica.fastica import Fit
-from uwcore.ica.signals import chunks, excerpt, means, window
-from uwcore.ica.stft import istft, stft
-from uwcore.progress import Progress, part
+from uwcore.ica.filters import Filters, learning_spectra
+from uwcore.progress import Progress
 
 FRAME_S = 0.128
-MAX_SOURCES = 8
 STAGES = (("laplace", 4), ("gauss", 4), ("detailed", 3), ("detailed", 2))
 """Models of a source, from robust to sharp, with their iterations per source beyond the first. The detailed
 one lets each frequency have some loudness of its own, and is followed by a check for swapped frequencies."""
 
 
-def frame_length(samples: int, count: int, rate_hz: float) -> int:
-    """The power of two nearest to FRAME_S, shortened until there are enough frames to learn from."""
-    longest = np.floor(np.log2(samples / (10 * count)))
-    return int(2 ** np.clip(min(np.round(np.log2(FRAME_S * rate_hz)), longest), 3, 14))
-
-
-def auxiva(x: np.ndarray, count: int, rate_hz: float, progress: Progress) -> tuple[np.ndarray, Fit]:
-    """`count` sources, each as it is heard on the first channel of `x`."""
-    samples = x.shape[1]
-    frame = frame_length(samples, count, rate_hz)
-    sample = excerpt(x, max(2**23 // (count * len(x)), 10 * count * frame), pieces=8)
-    scale = 1 / (sample.std(axis=1, keepdims=True) + 1e-300)
-    fit = _fit(stft(sample * scale, frame).transpose(2, 0, 1), count, part(progress, 0, 2))
-    filters = fit.unmixing.astype(np.complex64)
-    sources, offset = np.empty((count, samples), x.dtype), means(x)
-    for piece in chunks(samples, part(progress, 1, 2), 2**18):
-        start = piece.start - frame - piece.start % (frame // 2)
-        spectra = stft(window(x, start, piece.stop + frame, offset) * scale, frame)
-        separated = (filters @ spectra.transpose(2, 0, 1)).transpose(1, 2, 0)
-        sources[:, piece] = istft(separated, piece.stop - start)[:, piece.start - start :] / scale[0]
-    return sources, fit
+def auxiva(x: np.ndarray, count: int, rate_hz: float, progress: Progress) -> Filters:
+    spectra, scale = learning_spectra(x, count, FRAME_S * rate_hz, 10 * count)
+    fit = _fit(spectra, count, progress)
+    return Filters(fit.unmixing, fit.converged, fit.change, scale)
 
 
 def _fit(x: np.ndarray, count: int, progress: Progress) -> Fit:

@@ -1,34 +1,80 @@
 """Letting the data choose the method."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from uwcore.ica.channels import Channels
+from uwcore.ica.delays import FITS, Array
 from uwcore.ica.fastica import Fit, contrasts, expected_leakage, fastica
+from uwcore.ica.filters import MAX_SOURCES, Filters
 from uwcore.ica.stft import stft
 from uwcore.ica.time_frequency import PatchFit, output_noise, time_frequency
+from uwcore.progress import Progress
 
 PARTS = 8
 DELAYED = 0.012
 """Above this share of out-of-phase sound, the mixing is taken to have delays."""
 
 
-def choose_method(z: np.ndarray, rate_hz: float, *, cancelled: bool) -> tuple[str, str]:
-    """The method for white channels `z`, and why, in plain words."""
-    matrix = "joint" if cancelled else "time-frequency"
+@dataclass(frozen=True)
+class Choice:
+    """`reason` is in plain words. `filters` are the method's, if finding them was part of choosing it."""
+
+    method: str
+    reason: str
+    filters: Filters | None = None
+
+
+def choose_method(channels: Channels, rate_hz: float, progress: Progress, *, cancelled: bool) -> Choice:
+    z, matrix = channels.white[1], "joint" if cancelled else "time-frequency"
     start = "There is a reference, so its noise is cancelled." if cancelled else "There is no reference."
     if len(z) == 1:
-        return matrix, f"{start} One source needs no unmixing."
+        return Choice(matrix, f"{start} One source needs no unmixing.")
     if rate_hz < 2_000:
-        return matrix, f"{start} At so low a sample rate, delays between sensors are taken to be negligible."
+        return Choice(
+            matrix, f"{start} At so low a sample rate, delays between sensors are taken to be negligible."
+        )
     if z.shape[1] < 2_500 * len(z):
-        return matrix, f"{start} The recording is too short to learn delays and echoes from."
+        return Choice(matrix, f"{start} The recording is too short to learn delays and echoes from.")
+    if filters := _fitting_delays(channels, rate_hz, progress):
+        return Choice(
+            "delays",
+            f"{start} The sources are steady, and each has its own delays between the channels.",
+            filters,
+        )
     overall, changing = out_of_phase(z)
-    if changing is None:  # steady sources cannot be told from what cancelling has left behind
-        changing = 0.0 if cancelled else overall / 4
-    if min(overall, changing) > DELAYED:
-        return "auxiva", f"{start} The channels differ by delays or echoes, so each frequency is unmixed."
-    return matrix, f"{start} The sources show no delays between the channels, so one matrix unmixes them."
+    if changing is not None and min(overall, changing) > DELAYED:
+        return Choice(
+            "auxiva", f"{start} The channels differ by delays or echoes, so each frequency is unmixed."
+        )
+    if changing is None and overall > 4 * DELAYED and not cancelled:
+        return Choice(
+            matrix,
+            f"{start} Some steady sound differs between the channels by echoes, which no method here can "
+            "undo. One matrix unmixes the rest.",
+        )
+    return Choice(
+        matrix, f"{start} The sources show no delays between the channels, so one matrix unmixes them."
+    )
+
+
+def _fitting_delays(channels: Channels, rate_hz: float, progress: Progress) -> Filters | None:
+    """The delay fit, if it explains far more than a matrix can and the sound is too steady for AuxIVA.
+
+    A room's direct paths fit it fairly well too, so the more the loudness varies, the closer it must fit.
+    """
+    treble = np.diff(channels.white[1])
+    blocks = treble[:, : treble.shape[1] // 256 * 256].reshape(len(treble), -1, 256)
+    low, high = np.quantile(np.mean(blocks**2, axis=(0, 2)), [0.25, 0.75])
+    if high > 4 * low:
+        return None
+    limit = FITS if high < 1.8 * low else 0.2
+    array = Array(channels.kept_signal(), min(channels.count, MAX_SOURCES), rate_hz)
+    if limit * array.matrix_misfit < array.chance:
+        return None
+    filters = array.filters(progress)
+    return filters if filters.change < limit else None
 
 
 def best_matrix(z: np.ndarray) -> Fit:

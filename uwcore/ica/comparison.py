@@ -93,7 +93,7 @@ def compare(
         each.name
         for each in METHODS
         if not (each.function.needs_reference and scene.reference is None)
-        and not (each.name == "auxiva" and scene.mixing is not None)
+        and not (each.function.filters and scene.mixing is not None)
     ]
     scores: dict[str, Score | None] = {result.method: score(scene, result)}
     for index, name in enumerate(names):

@@ -16,6 +16,14 @@ class Fit:
     converged: bool
     change: float
 
+    @property
+    def problem(self) -> str:
+        """What to tell the user, after the method's name, if it has not converged."""
+        return (
+            f"did not converge (its last step was {self.change:.2g}), so the outputs may still be mixed. "
+            "The noise may be too strong, or the sources fewer than asked for."
+        )
+
 
 def fastica(z: np.ndarray, noise: np.ndarray | float = 0.0) -> Fit:
     """Iterate w <- E{z g(w'z)} - (I + N) w E{g'(w'z)} with g = tanh, keeping the rows orthonormal.

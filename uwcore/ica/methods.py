@@ -6,8 +6,11 @@ from importlib import import_module
 
 import numpy as np
 
+from uwcore.ica.auxiva import auxiva
 from uwcore.ica.choice import least_noise
+from uwcore.ica.delays import by_delays
 from uwcore.ica.fastica import Fit, fastica
+from uwcore.ica.filters import FindFilters
 from uwcore.ica.gaussian_moments import gaussian_moments
 from uwcore.ica.joint import joint
 from uwcore.ica.settings import Settings
@@ -41,11 +44,13 @@ CANCELLERS = MethodTable[Canceller](
 class Steps:
     """A separation method: the canceller that runs first, if any, and how the matrix is then found.
 
-    `unmix` takes white channels, and their noise covariance if it is known. AuxIVA has no single matrix.
+    `unmix` takes white channels, and their noise covariance if it is known. A method with no single matrix
+    has `filters` in its place.
     """
 
     canceller: str | None
     unmix: Callable[[np.ndarray, np.ndarray | None], Fit] | None
+    filters: FindFilters | None = None
 
     @property
     def needs_reference(self) -> bool:
@@ -105,6 +110,13 @@ METHODS = MethodTable[Steps](
         "AuxIVA",
         "Unmixes each frequency on its own, for rooms and arrays with delays and echoes.",
         "ours",
-        Steps("joint", None),
+        Steps("joint", None, auxiva),
+    ),
+    Method(
+        "delays",
+        "Delay fit",
+        "Tells steady sources, such as ships, apart by their delays across an array in open water.",
+        "ours",
+        Steps("joint", None, by_delays),
     ),
 )

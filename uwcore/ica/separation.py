@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from uwcore.checks import positive, real_array
 from uwcore.errors import InputError
-from uwcore.ica.auxiva import MAX_SOURCES, auxiva
 from uwcore.ica.cancellation import cancel_noise
 from uwcore.ica.channels import usable_channels
 from uwcore.ica.choice import best_matrix, choose_method
 from uwcore.ica.fastica import Fit
+from uwcore.ica.filters import MAX_SOURCES
 from uwcore.ica.methods import METHODS
 from uwcore.ica.settings import FORGETTING, STEP
 from uwcore.ica.signals import as_channels, chunks, covariance, transform
@@ -24,7 +24,7 @@ from uwcore.progress import Progress, no_progress, part
 class Separation:
     """`sources` have unit variance and come strongest first. `levels` are their RMS values as heard.
 
-    `sources = unmixing @ cleaned`, DC offsets aside; `unmixing` is None for AuxIVA, which has a matrix per
+    `sources = unmixing @ cleaned`, DC offsets aside; `unmixing` is None for the methods with a matrix per
     frequency. `cleaned` is the mixtures after noise cancelling, or None if there was none. `reason` says why
     the method was chosen, unless it was named. `notes` say what was left out or went wrong.
     """
@@ -54,9 +54,10 @@ def separate(
 ) -> Separation:
     """Recover `sources` independent signals from `mixtures` (channels, samples); by default, one per channel.
 
-    With no `method`, the data decide. A `reference` is cancelled by the joint method. Channels with delays
-    or echoes between them go to AuxIVA; the rest to the time-frequency method, or to FastICA if the sources
-    differ in little but their distributions. `METHODS` lists the names.
+    With no `method`, the data decide. A `reference` is cancelled by the joint method. Steady sources with
+    delays between the channels go to the delay fit, and others with delays or echoes to AuxIVA; the rest to
+    the time-frequency method, or to FastICA if the sources differ in little but their distributions.
+    `METHODS` lists the names.
 
     `taps`, `forgetting` and `step` are as in `cancel_noise`. `noise_covariance` is for "gaussian-moments".
     """
@@ -77,13 +78,17 @@ def separate(
     channels = usable_channels(x, cleaned, reference, sources)
     notes += channels.notes
 
-    reason = ""
+    reason, filters = "", None
     if method is None:
-        method, reason = choose_method(channels.white[1], rate_hz, cancelled=cleaned is not None)
-    if method == "auxiva":
+        choice = choose_method(channels, rate_hz, part(progress, 0, 3), cancelled=cleaned is not None)
+        method, reason, filters = choice.method, choice.reason, choice.filters
+    fit: Fit
+    if find := METHODS[method].function.filters:
         if channels.count > MAX_SOURCES:
-            notes.append(f"AuxIVA separates at most {MAX_SOURCES} sources.")
-        outputs, fit = auxiva(channels.kept_signal(), min(channels.count, MAX_SOURCES), rate_hz, progress)
+            notes.append(f"{METHODS[method].label} separates at most {MAX_SOURCES} sources.")
+        kept = channels.kept_signal()
+        fit = filters = filters or find(kept, min(channels.count, MAX_SOURCES), rate_hz, part(progress, 1, 3))
+        outputs = filters.apply(kept, part(progress, 2, 3))
         unmixing, levels = None, _standardise(outputs)
     else:
         (q, z), fit = channels.white, Fit(np.eye(1), True, 0.0)
@@ -97,10 +102,7 @@ def separate(
         unmixing, levels = _arrange(fit.unmixing @ q, channels.moments)
         outputs = transform(unmixing, channels.signal)
     if not fit.converged:
-        notes.append(
-            f"{METHODS[method].label} did not converge (its last step was {fit.change:.2g}), so the outputs "
-            "may still be mixed. The noise may be too strong, or the sources fewer than asked for."
-        )
+        notes.append(f"{METHODS[method].label} {fit.problem}")
     progress(1.0)
     return Separation(outputs, levels, unmixing, cleaned, method, reason, fit.converged, tuple(notes))
 

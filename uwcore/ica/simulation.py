@@ -10,14 +10,15 @@ from uwcore.errors import InputError
 from uwcore.ica.sources import RATE_HZ, fan, ship, sonar, standardise, voices
 
 NOISES = ("identical", "correlated", "independent", "none")
-EXAMPLES = ("voices", "underwater")
+EXAMPLES = ("voices", "underwater", "array")
+_SPACING_M = 1.5
 
 
 @dataclass(frozen=True)
 class Scene:
     """`mixtures` is what the sensors hear, and `clean` the same without noise.
 
-    `mixing` is A, or None where echoes make it a set of filters. `reference` is None where no sensor
+    `mixing` is A, or None where delays make it a set of filters. `reference` is None where no sensor
     could hear the noise. `images[k]` is source k as it reaches the first sensor.
     """
 
@@ -47,7 +48,8 @@ def simulate(
     """Three sources on three sensors. The defaults are the paper's experiment.
 
     "voices" are real speech under a fan. "underwater" is two ships and a sonar under own-ship noise, heard
-    by a small array whose three elements face different ways.
+    by a small array whose three elements face different ways. "array" is the same on three hydrophones
+    in a line, 1.5 m apart, which differ only in when they hear each source.
 
     `noise` is "identical" on all channels, "correlated" (that, plus a Gaussian disturbance per channel 20 dB
     below it), "independent" (white Gaussian, with no reference) or "none". `snr_db` holds on each channel.
@@ -70,7 +72,10 @@ def simulate(
         names = ("Ship 1", "Ship 2", "Sonar")
         sources = np.stack([ship(samples, rng), ship(samples, rng), sonar(samples, rng)])
         mixing, hum = _array_gains(rng), ship(samples, rng)
-    heard = _echoes(sources, echo_s, rng) if echo_s else mixing[:, :, None] * sources
+    if instantaneous := not echo_s and example != "array":
+        heard = mixing[:, :, None] * sources
+    else:
+        heard = _echoes(sources, echo_s, rng) if echo_s else _open_water(sources, rng)
     clean = heard.sum(axis=1)
 
     if noise in ("independent", "none"):
@@ -82,7 +87,7 @@ def simulate(
         if reference_snr_db is not None:
             reference = hum + 10 ** (-reference_snr_db / 20) * rng.standard_normal(samples)
     mixtures = add_noise(clean, added, snr_db)
-    return Scene(names, sources, None if echo_s else mixing, heard[0], clean, mixtures, reference)
+    return Scene(names, sources, mixing if instantaneous else None, heard[0], clean, mixtures, reference)
 
 
 def random_mixing(rng: np.random.Generator) -> np.ndarray:
@@ -118,6 +123,18 @@ def through_path(hum: np.ndarray, taps: int, drift_s: float | None, rng: np.rand
         return standardise(fixed)
     angle = np.pi / 2 * np.arange(len(hum)) / RATE_HZ / drift_s
     return standardise(fixed + 0.35 * (np.sin(angle) * swings[0] + np.cos(angle) * swings[1]))
+
+
+def _open_water(sources: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each distant source at each of three hydrophones in a line: (sensors, sources, samples)."""
+    bearings = np.radians(rng.permutation([-45, 0, 45]) + rng.uniform(-15, 15, 3))
+    return delayed(sources, np.outer(np.arange(3), np.sin(bearings)) * _SPACING_M / 1_500 * RATE_HZ)
+
+
+def delayed(sources: np.ndarray, delays: np.ndarray) -> np.ndarray:
+    """Each source after each of its `delays` (sensors, sources), in samples, as if it were a loop."""
+    turns = fft.rfftfreq(sources.shape[1]) * delays[..., None]
+    return fft.irfft(fft.rfft(sources) * np.exp(-2j * np.pi * turns), sources.shape[1])
 
 
 def _echoes(sources: np.ndarray, echo_s: float, rng: np.random.Generator) -> np.ndarray:

@@ -10,12 +10,15 @@ def _taper(frame: int) -> np.ndarray:
     return np.sin(np.pi * (np.arange(frame, dtype=np.float32) + 0.5) / frame)
 
 
-def stft(signal: np.ndarray, frame: int) -> np.ndarray:
-    """Spectra of shape (channels, frames, frame / 2 + 1), in single precision."""
+def stft(signal: np.ndarray, frame: int, *, hann: bool = False) -> np.ndarray:
+    """Spectra of shape (channels, frames, frame / 2 + 1), in single precision.
+
+    With `hann`, loud bands leak far less into quiet ones, but `istft` does not apply.
+    """
     hop, samples = frame // 2, signal.shape[1]
     padded = np.zeros((len(signal), (-(-samples // hop) + 2) * hop), np.float32)
     padded[:, hop : hop + samples] = signal
-    return fft.rfft(sliding_window_view(padded, frame, axis=1)[:, ::hop] * _taper(frame))
+    return fft.rfft(sliding_window_view(padded, frame, axis=1)[:, ::hop] * _taper(frame) ** (1 + hann))
 
 
 def istft(spectra: np.ndarray, samples: int) -> np.ndarray:

@@ -79,6 +79,8 @@ def _summary(analysis: Analysis) -> str:
         return done
     if not analysis.converged:
         return f"{done} It did not settle, so they may still be mixed."
+    if analysis.method == "delays":
+        return f"{done} Each reaches the sensors with its own delays; listen to judge them."
     if analysis.dependence_before < 0.05:
         return f"{done} The channels had little in common to begin with, so there was little to unmix."
     if analysis.dependence_after < 0.6 * analysis.dependence_before:

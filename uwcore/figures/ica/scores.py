@@ -45,7 +45,7 @@ def learning(comparison: Comparison) -> list[Block]:
     curves = {
         name: s.curve_db
         for name, s in comparison.scores.items()
-        if s and s.curve_db is not None and name != "auxiva"
+        if s and s.curve_db is not None and not METHODS[name].function.filters
     }
     if not curves:
         return [

@@ -91,8 +91,8 @@ GUIDE = Guide(
         "QR-RLS.",
         "The paper's cleaned mixtures stay near 0 dB SNR. Here they are about as clean as the separated "
         "voices.",
-        "The joint, time-frequency and AuxIVA methods, the drifting path and the underwater example are "
-        "additions. The joint method's very high scores need a perfect reference: the lesson on drift is "
-        "closer to life.",
+        "The joint, time-frequency, AuxIVA and delay-fit methods, the drifting path and the underwater "
+        "examples are additions. The joint method's very high scores need a perfect reference: the lesson on "
+        "drift is closer to life.",
     ),
 )

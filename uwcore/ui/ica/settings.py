@@ -94,11 +94,14 @@ def _channels(page: Page, files: Sequence[inputs.Input]) -> Uploaded:
 
 
 def _scene(page: Page) -> dict[str, Any]:
-    help = "Three real voices under a simulated fan, or two simulated ships and a sonar under own-ship noise."
+    help = (
+        "Voices: three real ones under a simulated fan. Underwater: two simulated ships and a sonar under "
+        "own-ship noise, on sensors at one spot. Array: the same on hydrophones 1.5 m apart."
+    )
     example = page.choice(
         "example",
         "Example",
-        {"voices": "Voices", "underwater": "Underwater"},
+        {"voices": "Voices", "underwater": "Underwater", "array": "Array"},
         "voices",
         help=help,
         buttons=True,
