@@ -34,6 +34,13 @@ def test_the_default_separates_steady_sources_with_delays(sources, rng, channels
     assert ica.output_snr_db(result.sources[:2], heard[0]).min() > 14
 
 
+def test_a_long_array_and_a_silent_start(sources, rng):
+    heard = delayed(sources, np.outer(np.arange(16), [2, -3])) * (np.arange(40_000) > 15_000)
+    noise = 0.05 * rng.standard_normal((16, 40_000)) * (heard[0, 0] != 0)
+    result = ica.separate(heard.sum(axis=1) + noise, rate_hz=8_000)
+    assert ica.output_snr_db(result.sources[:2], heard[0]).min() > 14
+
+
 def test_an_empty_band_does_not_mislead_it(sources):
     heard = signal.resample_poly(delayed(sources, DELAYS[:2]), 6, 1, axis=2)
     result = ica.separate(heard.sum(axis=1), rate_hz=48_000)

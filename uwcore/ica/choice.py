@@ -8,6 +8,7 @@ from uwcore.ica.channels import Channels
 from uwcore.ica.delays import FITS, Array
 from uwcore.ica.fastica import Fit, contrasts, expected_leakage, fastica
 from uwcore.ica.filters import MAX_SOURCES, Filters
+from uwcore.ica.signals import sounding
 from uwcore.ica.stft import stft
 from uwcore.ica.time_frequency import PatchFit, output_noise, time_frequency
 from uwcore.progress import Progress
@@ -35,7 +36,7 @@ def choose_method(channels: Channels, rate_hz: float, progress: Progress, *, can
         return Choice(
             matrix, f"{start} At so low a sample rate, delays between sensors are taken to be negligible."
         )
-    if z.shape[1] < 2_500 * len(z):
+    if channels.signal.shape[1] < 2_500 * min(len(z), MAX_SOURCES):
         return Choice(matrix, f"{start} The recording is too short to learn delays and echoes from.")
     if filters := _fitting_delays(channels, rate_hz, progress):
         return Choice(
@@ -66,7 +67,8 @@ def _fitting_delays(channels: Channels, rate_hz: float, progress: Progress) -> F
     """
     treble = np.diff(channels.white[1])
     blocks = treble[:, : treble.shape[1] // 256 * 256].reshape(len(treble), -1, 256)
-    low, high = np.quantile(np.mean(blocks**2, axis=(0, 2)), [0.25, 0.75])
+    powers = np.mean(blocks**2, axis=(0, 2))
+    low, high = np.quantile(powers[sounding(powers)], [0.25, 0.75])
     if high > 4 * low:
         return None
     limit = FITS if high < 1.8 * low else 0.2

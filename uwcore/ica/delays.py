@@ -13,7 +13,8 @@ from functools import cached_property
 import numpy as np
 from scipy import fft, optimize
 
-from uwcore.ica.filters import Filters, learning_spectra
+from uwcore.ica.filters import MAX_SOURCES, Filters, learning_spectra
+from uwcore.ica.signals import sounding
 from uwcore.ica.wavefronts import KNOTS, Covariances, Wavefronts, trace
 from uwcore.progress import Progress
 
@@ -47,7 +48,9 @@ class Array:
     """The channels `x` as the sensors of an array that hears `count` sources."""
 
     def __init__(self, x: np.ndarray, count: int, rate_hz: float) -> None:
+        x = x[:MAX_SOURCES]  # further sensors would cost much more than they add
         spectra, self._scale = learning_spectra(x, count, FRAME_S * rate_hz, _LEAST_FRAMES, hann=True)
+        spectra = spectra[..., sounding(np.sum(np.abs(spectra[2:]) ** 2, axis=(0, 1)))]
         bins, channels, frames = spectra.shape
         self._count, self._all = count, Covariances.of(spectra).blurred(_FINE)
         # Bins are drawn at random, as evenly spaced ones would fit several delays equally well, and mostly
@@ -57,7 +60,7 @@ class Array:
         luck = np.clip(common - 2 * channels**2 / frames, 0.01, 1)[1:-1]
         order = np.argsort(np.random.default_rng(0).exponential(size=bins - 2) / luck)
         self._some = self._all[1 + order[:_BINS]]
-        self.chance = channels * (channels - 1) / (2 * frames)
+        self.chance = np.log1p(channels * (channels - 1) / (2 * frames))
         """About the misfit that a true model is left with."""
 
     @cached_property

@@ -15,12 +15,13 @@ MAX_SOURCES = 8
 
 @dataclass(frozen=True)
 class Filters(Fit):
-    """`unmixing` is (bins, sources, channels), for the spectra of the channels times `scale`."""
+    """`unmixing` is (bins, sources, channels), for the spectra of the first channels times `scale`."""
 
     scale: np.ndarray
 
     def apply(self, x: np.ndarray, progress: Progress) -> np.ndarray:
         """Each source as it is heard on the first channel of `x`."""
+        x = x[: len(self.scale)]
         matrices, frame = self.unmixing.astype(np.complex64), 2 * (len(self.unmixing) - 1)
         sources, offset = np.empty((matrices.shape[1], x.shape[1]), x.dtype), means(x)
         for piece in chunks(x.shape[1], progress, 2**18):

@@ -80,6 +80,11 @@ def excerpt(signal: np.ndarray, limit: int = 2**18, pieces: int = 32) -> np.ndar
     return signal - means(signal)
 
 
+def sounding(powers: np.ndarray) -> np.ndarray:
+    """Which of some blocks' powers are more than digital silence."""
+    return powers >= 1e-9 * powers.mean()
+
+
 def whiten(moments: np.ndarray) -> np.ndarray:
     """The matrix that turns channels with this covariance into uncorrelated ones of unit variance.
 
