@@ -201,3 +201,20 @@ def test_a_short_ping_is_found_under_mains_hum_a_thousand_times_as_strong(rng):
     samples = 1_000 * np.sin(2 * np.pi * 50 / 48_000 * np.arange(48_000)) + 0.05 * rng.standard_normal(48_000)
     samples[20_000 : 20_000 + ping.size] += ping
     assert enhance(samples, pulse=ping, rate_hz=48_000).times_s == pytest.approx([20 / 48], abs=2e-4)
+
+
+def test_a_ping_whose_echo_follows_at_once_is_not_taken_for_a_hum(rng):
+    ping = tone_burst(6_000, duration_s=0.005, rate_hz=48_000)
+    samples = 0.02 * rng.standard_normal(48_000)
+    samples[20_000 : 20_000 + 2 * ping.size] += np.r_[ping, -0.8 * ping]
+    assert enhance(samples, pulse=ping, rate_hz=48_000).times_s == pytest.approx([20 / 48], abs=1e-3)
+
+
+@pytest.mark.parametrize("amplitude", [10, 20, 110, 150, 200, 270, 400])
+def test_no_strength_of_hum_passes_for_a_tone_burst(rng, amplitude):
+    samples = amplitude * np.sin(2 * np.pi * 6_020 / 48_000 * np.arange(200_000)) + rng.standard_normal(
+        200_000
+    )
+    for duration_s in 0.005, 0.1:
+        ping = tone_burst(6_000, duration_s=duration_s, rate_hz=48_000)
+        assert enhance(samples, pulse=ping, rate_hz=48_000).arrivals == ()

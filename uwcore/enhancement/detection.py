@@ -21,9 +21,11 @@ _BLOCK = 2**16  # baseband samples
 _LONGEST_BLOCK = 2**21  # samples, unless the pulse needs more
 _OVERSAMPLING = 2
 _CLOSEST_PULSES = 0.8  # pulse lengths
-_STRONGEST_LATE_ECHO = 0.7
+_STRONGEST_LATE_ECHO = 0.92
+_STRONGEST_ECHO_IN_TRAIN = 0.7  # where a third peak keeps the same beat
 _CELLS_BEFORE, _CELLS_AFTER = 60, 300
 _MOST_ROWS = 128
+_EITHER_SIDE = np.outer([-1, 1], np.arange(1, 8, 0.3))  # pulse lengths
 # Whitening the replica fully is ideal for a flat channel, but stakes everything on the quietest frequencies,
 # which a real loudspeaker or path may not pass.
 _FILTER_WHITENING = 0.3
@@ -94,9 +96,13 @@ def detect(
         first = -int(_OVERHANG * pulse.size) if index == 0 else index * core
         end = min((index + 1) * core + pulse.size // 2, samples.size - int((1 - _OVERHANG) * pulse.size))
         found = []
-        for place, size, replica in search.peaks(level, first - start, end - start):
+        peaks = list(search.peaks(level, first - start, end - start))
+        places = np.array([peak[0] for peak in peaks])
+        for place, size, replica in peaks:
             gap = start + place - last[0]
-            echo_size = last[1] * min(math.exp(-max(gap, 0) / reverberation), _STRONGEST_LATE_ECHO)
+            in_train = np.abs(places[:, None] - place - gap * np.array([-2, 1])).min() < 0.1 * gap
+            strongest = _STRONGEST_ECHO_IN_TRAIN if in_train else _STRONGEST_LATE_ECHO
+            echo_size = last[1] * min(math.exp(-max(gap, 0) / reverberation), strongest)
             if gap > _CLOSEST_PULSES * pulse.size and size * scale > echo_size:
                 last = (start + place, size * scale)
                 found.append((place, replica))
@@ -161,11 +167,10 @@ class _Block:
                 around = power[max(index - span, 0) : index + span + 1]
                 floor = np.partition(around, int(0.7 * around.size))[int(0.7 * around.size)] / -math.log(0.3)
                 score = math.sqrt(score * power[index] / max(floor, 1e-9 * power[index]))
-            elif (
-                power.take([index - _OVERSAMPLING * span, index + _OVERSAMPLING * span], mode="clip").max()
-                > power[index] / 2
-            ):
-                continue  # a tone that was there a pulse earlier, or is still there a pulse later, is a hum
+            else:
+                nearby = power.take(index + (_OVERSAMPLING * span * _EITHER_SIDE).astype(int), mode="clip")
+                if _is_hum(power[index] / self.noise, np.quantile(nearby / self.noise, 0.3, axis=1), level):
+                    continue
             if score > level:
                 yield index * spacing, math.sqrt(power[index]) / sizes[best[index]], best[index]
 
@@ -202,6 +207,15 @@ class _Block:
                 )
                 own = (indices * step > earliest[rows]) & (indices * step < latest[rows])
                 yield Detections(int(replica), start + origins[rows] * step, cut, own, scale)
+
+
+def _is_hum(peak: float, sides: np.ndarray, level: float) -> bool:
+    """Whether a tone that goes on explains a peak. `sides` are the steady powers before and after it.
+
+    All are relative to the noise.
+    """
+    hum = max(sides.max() - 2, 0)
+    return hum > peak / 4 or (peak**0.5 - hum**0.5) ** 2 < level
 
 
 def _interpolated(spectrum: np.ndarray, factor: int) -> np.ndarray:
