@@ -97,8 +97,7 @@ def noise() -> Table:
     method = (
         "Mean PSNR in dB at a rate of 25%, on up to 40 test images, by measurement SNR. No method is told "
         "the noise level. The target is a lead over basis pursuit, at 20 dB, of 0 or more. The linear "
-        "estimator and the LSTM miss it on channels, at rates where they trail basis pursuit without noise "
-        "too."
+        "estimator misses it on channels, at rates where it trails basis pursuit without noise too."
     )
     columns = ["Data", "Method", *(f"{level} dB" for level in levels), "Lead over BP at 20 dB, at each rate"]
     return Table("Measurement noise", method, columns, rows)

@@ -45,4 +45,4 @@ def recurrent_plan(dataset: str, rate: float) -> Plan:
         return Plan(rate, 1_200, True, "identity", min(5 * small, 0.02), small)
     if dataset == "photos":
         return Plan(rate, 1_200, False, "haar", 0.02, 6e-3)
-    return Plan(rate, 2_000, False, "identity", 0.02, 4e-3)
+    return Plan(rate, 16_000 if rate == 0.5 else 10_000, False, "identity", 0.02, 4e-3)
