@@ -56,6 +56,20 @@ def test_a_band_that_rose_is_named_with_its_rise(normal_model):
     assert band.size == pytest.approx(9, abs=1.5)
 
 
+def test_an_octave_that_rose_in_real_ships_is_named_from_one_recording(recordings):
+    named = []
+    for path in sorted(recordings.glob("ships/[PT]*")):
+        first, second = divide(read_recording(path))
+        spectrum, hz = (
+            np.fft.rfft(second.samples[0]),
+            np.fft.rfftfreq(second.samples.size, 1 / second.rate_hz),
+        )
+        louder = np.fft.irfft(spectrum * np.where((hz > 3_000) & (hz < 6_000), 10**0.5, 1))
+        verdict = assessment.fit({"normal": first}).assess(Recording(louder, second.rate_hz))
+        named.append(not verdict.familiar and 3_000 < (verdict.findings[0].frequency_hz or 0) < 6_000)
+    assert np.mean(named) > 0.8
+
+
 def test_another_speed_is_named_first(normal_model):
     finding = normal_model.assess(simulate_pass(shaft_rpm=198, variation=0, seed=201)).findings[0]
     assert (finding.kind, finding.size) == ("speed", pytest.approx(10, abs=1.5))

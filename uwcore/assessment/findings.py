@@ -21,7 +21,7 @@ _ADVICE: dict[Kind, str] = {
     "background": "Check the propeller for cavitation, and rule out a rougher sea or a longer range.",
     "band": "Check what runs in that band, and rule out a change of range or depth.",
 }
-_RANGE = 2.5  # the normal range, in standard deviations either side of the mean
+_NEAR_LIMIT = 0.75
 _MAX_LINES = 50
 
 
@@ -34,8 +34,10 @@ def gather_evidence(
 ) -> Evidence:
     """Each check that passed its limit gives findings, the furthest out first. New lines are always named.
 
-    Speed counts double in that order, since a change of speed brings other changes with it.
+    Speed counts double in that order, since a change of speed brings other changes with it. Without an
+    alarm, knocks and a change of speed are named if they come near their limits.
     """
+    novelty = [{**each, "shape": max(each["shape"], each["rise"])} for each in novelty]  # both name bands
     case = _Case(reference, stretches, novelty)
     by_check = {
         "speed": case.speed,
@@ -48,7 +50,8 @@ def gather_evidence(
     }
     worst = {check: max(each[check] for each in novelty) for check in by_check}
     alarm = max(worst.values()) > 1
-    wanted = [c for c in by_check if worst[c] > 1 or c == "lines" or (alarm and c == "shape")]
+    hints = ["shape"] if alarm else [check for check in ("speed", "knocks") if worst[check] > _NEAR_LIMIT]
+    wanted = [check for check in by_check if worst[check] > 1 or check in ("lines", *hints)]
     wanted.sort(key=lambda check: -worst[check] * (2 if check == "speed" else 1))
     findings = tuple(replace(each, novelty=worst[check]) for check in wanted for each in by_check[check]())
     return Evidence(
@@ -66,8 +69,7 @@ class _Case:
         self.counts = [len(each.heard.clips) for each in stretches]
         self.start_s = np.concatenate([each.heard.clips.start_s for each in stretches])
         self.clip_s = stretches[0].heard.clips.clip_s
-        change_db = np.vstack([each.heard.shape_db for each in stretches]) - reference.shapes_db.mean(axis=0)
-        self.change_db = change_db - np.median(change_db, axis=1, keepdims=True)
+        self.change_db = reference.band_changes_db(np.vstack([each.heard.shape_db for each in stretches]))
         self.crest_db = np.vstack([each.heard.crest_db for each in stretches])
         rise = (
             self._worst("knocks").heard.crest_db.mean(axis=0) - reference.crest_db
@@ -151,14 +153,9 @@ class _Case:
                 yield self._finding("band", text, change_db, active, float(np.sqrt(low_hz * high_hz)))
 
     def band_profile(self) -> Profile:
-        edges, usual_db = self.reference.edges, self.reference.shapes_db
+        edges, range_db = self.reference.edges, self.reference.band_range_db
         index = self.stretches.index(self._worst("shape"))
         heard_db = self.change_db[sum(self.counts[:index]) :][: self.counts[index]].mean(axis=0)
-        deviations = usual_db - usual_db.mean(axis=0)
-        variance = (deviations - np.median(deviations, axis=1, keepdims=True)).var(axis=0)
-        range_db = _RANGE * np.sqrt(
-            np.maximum(variance, 1.2**2 + 4.34**2 / np.diff(edges) / 2 / len(usual_db))
-        )
         return Profile(np.sqrt(edges[1:] * edges[:-1]), heard_db, -range_db, range_db)
 
     def line_profile(self) -> Profile:
@@ -174,7 +171,7 @@ class _Case:
 
     def knock_profile(self) -> Profile:
         usual_db = np.full(len(self.start_s), self.reference.crest_db[self.octave])
-        range_db = _RANGE * self.reference.crest_spread_db[self.octave]
+        range_db = self.reference.crest_range_db[self.octave]
         times_s = self.start_s + self.clip_s / 2
         return Profile(times_s, self.crest_db[:, self.octave], usual_db - range_db, usual_db + range_db)
 

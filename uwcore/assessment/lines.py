@@ -157,7 +157,8 @@ class KnownLines:
             return None
         bins = _bins(heard.hz[own])
         risen_db = heard.background_db[bins] - [old.background_db[bins] for old in self._spectra]
-        gains_db = heard.height_db[own] - before_db[:, own] + risen_db
+        # A line that has only risen with the band around it is no louder for itself.
+        gains_db = heard.height_db[own] - before_db[:, own] + np.minimum(risen_db, _LEAST_SPREAD_DB)
         gains_db -= gains_db.sum(axis=1, keepdims=True) / (len(own) + 2)  # the background counts as two lines
         variance = _LEAST_SPREAD_DB**2 + gains_db.var(axis=0) / 3  # a few recordings measure it poorly
         spreads = gains_db.mean(axis=0) / np.sqrt(variance)

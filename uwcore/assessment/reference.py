@@ -14,6 +14,7 @@ from uwcore.assessment.shape import Gaussians, band_edges, band_shape, expected_
 
 CHECKS = {
     "shape": Check("Shape of the spectrum", -0.15, 0.18),
+    "rise": Check("A band that rose", 0.5, 0.3),
     "lines": Check("New lines", 0.1, 0.3),
     "louder": Check("Louder lines", 1.8, 0.5),
     "speed": Check("Speed", 0.6, 0.22),
@@ -21,6 +22,7 @@ CHECKS = {
     "modulation": Check("Propeller rhythm", 0.2, 0.35, trust=0.2),
     "knocks": Check("Knocks", 0.6, 0.4, trust=0.4),
 }
+_RANGE = 2.5  # the normal range, in standard deviations either side of the mean
 _REFERENCE_STRETCHES = 16
 _DRIFT = 0.005  # a change of speed that Doppler shift or a governor explains
 
@@ -69,8 +71,12 @@ class Reference:
         self.edges = band_edges(top_hz, parts=1)
         self.shapes_db = np.vstack([each.shape_db for each in signatures])
         self._shape = Gaussians([self.shapes_db], expected_covariance(self.edges))
+        variance = self.band_changes_db(self.shapes_db).var(axis=0)
+        least = 1.2**2 + 4.34**2 / np.diff(self.edges) / 2 / len(self.shapes_db)
+        self.band_range_db = _RANGE * np.sqrt(np.maximum(variance, least))
         crests_db = np.vstack([each.crest_db for each in signatures])
         self.crest_db, self.crest_spread_db = crests_db.mean(axis=0), np.sqrt(1 + crests_db.var(axis=0))
+        self.crest_range_db = _RANGE * self.crest_spread_db
         sample = evenly(signatures, _REFERENCE_STRETCHES)
         self.lines = KnownLines([each.lines for each in sample])
         self.demons = [each.demon for each in sample]
@@ -78,14 +84,21 @@ class Reference:
         usual = clear[len(clear) // 2] if 2 * len(clear) > len(sample) else None
         self.blade_hz, self._blades = (usual.blade_hz, usual.blades) if usual else (None, None)
 
+    def band_changes_db(self, shapes_db: np.ndarray) -> np.ndarray:
+        """Each clip's change from the usual shape, about the level of the bands that have not changed."""
+        change_db = shapes_db - self.shapes_db.mean(axis=0)
+        return change_db - np.median(change_db, axis=1, keepdims=True)
+
     def compare(self, heard: Signature) -> Differences:
         propeller_speed = self._propeller_speed(heard.demon)
         lines = self.lines.compare(heard.lines, propeller_speed)
         modulation = new_modulation(heard.demon, self.demons)
         distance = self._shape.squared_distances(heard.shape_db.mean(axis=0))[0, 0] / len(self.edges)
         knocks = (heard.crest_db.mean(axis=0) - self.crest_db) / self.crest_spread_db
+        rises = self.band_changes_db(heard.shape_db).mean(axis=0) / self.band_range_db
         values = {
             "shape": 0.5 * np.log(distance + 0.01),
+            "rise": np.minimum(rises[1:], rises[:-1]).max(),  # a line alone raises one band, not two
             "lines": np.log1p(lines.alarm_db),
             "louder": max(lines.louder.spreads, 0) if lines.louder else 0,
             "speed": np.log1p(100 * max(abs(lines.speed - 1), abs(propeller_speed - 1), _DRIFT)),

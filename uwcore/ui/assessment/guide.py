@@ -61,10 +61,10 @@ GUIDE = Guide(
             r"d_c^2 = (x - \mu_c)^\top \Sigma^{-1} (x - \mu_c)",
         ),
         (
-            "**The alarm.** Seven checks *v* (shape, new lines, louder lines, speed, noise between the "
-            "lines, rhythm and knocks) are run on held-back recordings, giving each a mean *m* and a spread "
-            "*s*. Student's *t* shares the false-alarm rate α among the *K* checks and the *N* stretches of "
-            "10 s.",
+            "**The alarm.** Eight checks *v* (shape, a band that rose, new lines, louder lines, speed, noise "
+            "between the lines, rhythm and knocks) are run on held-back recordings, giving each a mean *m* "
+            "and a spread *s*. Student's *t* shares the false-alarm rate α among the *K* checks and the *N* "
+            "stretches of 10 s.",
             r"\text{novelty} = \max_k \frac{v_k - m_k}{s_k \, t_{1 - \alpha / KN}}",
         ),
     ],
