@@ -38,7 +38,7 @@ def choose_method(channels: Channels, rate_hz: float, progress: Progress, *, can
         )
     if channels.signal.shape[1] < 2_500 * min(len(z), MAX_SOURCES):
         return Choice(matrix, f"{start} The recording is too short to learn delays and echoes from.")
-    if filters := _fitting_delays(channels, rate_hz, progress):
+    if filters := _fitting_delays(channels, rate_hz, progress, cancelled=cancelled):
         return Choice(
             "delays",
             f"{start} The sources are steady, and each has its own delays between the channels.",
@@ -60,10 +60,13 @@ def choose_method(channels: Channels, rate_hz: float, progress: Progress, *, can
     )
 
 
-def _fitting_delays(channels: Channels, rate_hz: float, progress: Progress) -> Filters | None:
+def _fitting_delays(
+    channels: Channels, rate_hz: float, progress: Progress, *, cancelled: bool
+) -> Filters | None:
     """The delay fit, if it explains far more than a matrix can and the sound is too steady for AuxIVA.
 
-    A room's direct paths fit it fairly well too, so the more the loudness varies, the closer it must fit.
+    A room's direct paths fit it fairly well too, and so can what cancelling has left behind. So it must fit
+    more closely if the loudness varies, or if there was a reference.
     """
     treble = np.diff(channels.white[1])
     blocks = treble[:, : treble.shape[1] // 256 * 256].reshape(len(treble), -1, 256)
@@ -71,7 +74,7 @@ def _fitting_delays(channels: Channels, rate_hz: float, progress: Progress) -> F
     low, high = np.quantile(powers[sounding(powers)], [0.25, 0.75])
     if high > 4 * low:
         return None
-    limit = FITS if high < 1.8 * low else 0.2
+    limit = FITS if high < 1.8 * low and not cancelled else 0.2
     array = Array(channels.kept_signal(), min(channels.count, MAX_SOURCES), rate_hz)
     if limit * array.matrix_misfit < array.chance:
         return None
