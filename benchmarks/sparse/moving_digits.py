@@ -16,7 +16,7 @@ from uwcore.sparse.data import digits
 from uwcore.sparse.training.rnn import L1L1
 
 FRAMES, CANVAS, SIDE, MEASUREMENTS = 20, 64, 16, 64
-STEPS, BATCH, LEARNING_RATE = 4_000, 32, 4e-3
+STEPS, BATCH, LEARNING_RATE = 16_000, 32, 4e-3
 
 
 def sequences(rng: np.random.Generator, sources: np.ndarray, count: int) -> np.ndarray:
