@@ -115,12 +115,13 @@ def speed_long() -> Table:
             "Peer: soundfile.read, with no checks": partial(soundfile.read, path, dtype="float32"),
         }
         rows = [
-            [what, f"{seconds(call, repeats=1)[0]:.3f}", f"{peak_megabytes(call):,.0f}"]
-            for what, call in calls.items()
+            [what, f"{time_s:.3f}", f"{peak_megabytes(call):,.0f}"]
+            for (what, call), time_s in zip(calls.items(), seconds(*calls.values(), repeats=3), strict=True)
         ]
     return Table(
         "An hour at 96 kHz",
-        "A simulated 24-bit WAV file of 1.04 GB, whose samples take 1,382 MB once decoded.",
+        "A simulated 24-bit WAV file of 1.04 GB, whose samples take 1,382 MB once decoded. Times are the "
+        "best of three, with the steps taking turns.",
         ["Step", "Time (s)", "Peak memory (MB)"],
         rows,
     )
