@@ -54,6 +54,10 @@ class Evidence:
     modulation: Profile
     knocks: Profile
 
+    @property
+    def new_lines_hz(self) -> tuple[float, ...]:
+        return tuple(f.frequency_hz for f in self.findings if f.kind in ("line", "louder") and f.frequency_hz)
+
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
@@ -95,7 +99,7 @@ class Verdict:
     @property
     def new_lines_hz(self) -> tuple[float, ...]:
         """The lines that normal recordings lack or have far weaker, the clearest first."""
-        return tuple(f.frequency_hz for f in self.findings if f.kind in ("line", "louder") and f.frequency_hz)
+        return self.evidence.new_lines_hz if self.evidence else ()
 
     @property
     def clip_labels(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import fft, optimize
+from scipy import fft
 
 from uwcore.ica.filters import MAX_SOURCES, Filters, learning_spectra
 from uwcore.ica.signals import sounding
@@ -121,6 +121,8 @@ def _strongest_delays(model: Wavefronts, heard: Covariances) -> np.ndarray:
 
 def _refine(start: Wavefronts, heard: Covariances, evaluations: int) -> tuple[Wavefronts, float]:
     """Minimise the mean of log(1 + misfit), in which a few wild bins count for little."""
+    from scipy import optimize  # slow to import, and most recordings never come this far
+
     channels, count = start.gains.shape
     powers = None
 

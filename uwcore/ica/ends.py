@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import linalg, ndimage
+from scipy import ndimage
+
+from uwcore.ica.signals import predictor
 
 _MAX_ORDER = 512
 _LEARNT_FROM = 2**14
@@ -27,13 +29,10 @@ def continuation(samples: np.ndarray, count: int) -> np.ndarray:
     """The next `count` samples, by linear prediction: a hum goes on, and hiss dies away at once."""
     recent = samples[-_LEARNT_FROM:]
     order = min(_MAX_ORDER, len(recent) // 8, 4 * count + 32)
-    tapered = recent * np.hanning(len(recent))
-    r = np.array([tapered[lag:] @ tapered[: len(tapered) - lag] for lag in range(order + 1)])
-    r[0] += 1e-9 * r[0] + 1e-30
-    predictor = linalg.solve_toeplitz(r[:-1], r[1:])[::-1].copy()
+    weights = predictor(recent * np.hanning(len(recent)), order, hiss=1e-9, floor=1e-30)[::-1].copy()
     series = np.append(recent[-order:], np.empty(count))
     for t in range(count):
-        series[order + t] = predictor @ series[t : t + order]
+        series[order + t] = weights @ series[t : t + order]
     return series[order:]
 
 

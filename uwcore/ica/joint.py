@@ -10,14 +10,13 @@ It finds the path's delay, length and rate of drift by itself.
 from functools import partial
 
 import numpy as np
-from scipy import linalg
 
 from uwcore.ica.ends import guesses, mute_bursts
 from uwcore.ica.lags import first_lags, widen
 from uwcore.ica.patches import diagonalise, patch_covariances
 from uwcore.ica.path import BLOCK, MARGIN, Path, Problem, fit_path
 from uwcore.ica.settings import Settings
-from uwcore.ica.signals import chunks, covariance, excerpt, means, transform, whiten, window
+from uwcore.ica.signals import chunks, covariance, excerpt, means, predictor, transform, whiten, window
 from uwcore.progress import Progress
 
 PIECE = 2**17
@@ -115,9 +114,7 @@ def _model(source: np.ndarray, u: np.ndarray, order: int) -> tuple[np.ndarray, P
     """
     loudness = np.sqrt(_variances(source))
     even = source / np.interp(np.arange(len(source)) / BLOCK - 0.5, np.arange(len(loudness)), loudness)
-    r = np.array([even[lag:] @ even[: len(even) - lag] for lag in range(order + 1)])
-    r[0] += 1e-5 * r[0] + 1e-9
-    whitening = np.append(1, -linalg.solve_toeplitz(r[:-1], r[1:])) if order else np.ones(1)
+    whitening = np.append(1, -predictor(even, order, hiss=1e-5, floor=1e-9))
     innovation = _filter(whitening, source)
     weights = 1 / _variances(innovation)
     weights[[0, -1]] = 0  # the whitening filter's start, and the padding

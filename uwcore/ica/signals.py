@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import linalg
 
 from uwcore.checks import real_array
 from uwcore.errors import InputError
@@ -83,6 +84,16 @@ def excerpt(signal: np.ndarray, limit: int = 2**18, pieces: int = 32) -> np.ndar
 def sounding(powers: np.ndarray) -> np.ndarray:
     """Which of some blocks' powers are more than digital silence."""
     return powers >= 1e-9 * powers.mean()
+
+
+def predictor(signal: np.ndarray, order: int, hiss: float, floor: float) -> np.ndarray:
+    """The weights, newest first, that best predict each sample from the `order` before it (Yule-Walker).
+
+    White noise, with the share `hiss` of the signal's energy plus `floor`, keeps the equations solvable.
+    """
+    r = np.array([signal[lag:] @ signal[: len(signal) - lag] for lag in range(order + 1)])
+    r[0] += hiss * r[0] + floor
+    return linalg.solve_toeplitz(r[:-1], r[1:]) if order else np.empty(0)
 
 
 def whiten(moments: np.ndarray) -> np.ndarray:

@@ -72,7 +72,7 @@ def _against_range(profile: Profile, mode: str = "lines") -> list[charts.Trace]:
 
 
 def lines_chart(evidence: Evidence) -> Chart:
-    lines = [f.frequency_hz or 0 for f in evidence.findings if f.kind in ("line", "louder")][:_MARKED_LINES]
+    lines = list(evidence.new_lines_hz[:_MARKED_LINES])
     # Lines crowd the low end, so the chart stops a little past the highest new one.
     shown = evidence.lines.x <= max([1000, *(1.3 * hz for hz in lines)])
     whole = evidence.lines
